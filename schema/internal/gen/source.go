@@ -1,0 +1,98 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// module is a downloaded Go module.
+type module struct{ path, version, dir string }
+
+func findModule(path string) (module, error) {
+	if out, err := exec.Command("go", "mod", "download", path).CombinedOutput(); err != nil {
+		return module{}, fmt.Errorf("downloading %s: %w: %s", path, err, out)
+	}
+	out, err := exec.Command("go", "list", "-m", "-f", "{{.Version}} {{.Dir}}", path).Output()
+	if err != nil {
+		return module{}, fmt.Errorf("locating %s: %w", path, err)
+	}
+	version, dir, _ := strings.Cut(strings.TrimSpace(string(out)), " ")
+	return module{path, version, dir}, nil
+}
+
+// pkg holds the declarations of one Go package.
+type pkg struct {
+	path  string
+	group *string // the GroupName constant, if the package has one
+	types map[string]declaration
+}
+
+// declaration is a type expression with what is needed to resolve its names.
+type declaration struct {
+	expr    ast.Expr
+	pkg     *pkg
+	imports map[string]string
+}
+
+func (d declaration) with(expr ast.Expr) declaration {
+	d.expr = expr
+	return d
+}
+
+func parsePackage(importPath, dir string) (*pkg, error) {
+	files, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	if err != nil {
+		return nil, err
+	}
+	p := &pkg{path: importPath, types: map[string]declaration{}}
+	for _, name := range files {
+		if base := filepath.Base(name); strings.Contains(base, "generated") || strings.HasSuffix(base, "_test.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, err
+		}
+		p.add(file)
+	}
+	return p, nil
+}
+
+func (p *pkg) add(file *ast.File) {
+	imports := map[string]string{}
+	ast.Inspect(file, func(n ast.Node) bool {
+		switch n := n.(type) {
+		case *ast.FuncDecl:
+			return false
+		case *ast.ImportSpec:
+			target := unquote(n.Path)
+			if n.Name != nil {
+				imports[n.Name.Name] = target
+			} else {
+				imports[path.Base(target)] = target
+			}
+		case *ast.TypeSpec:
+			p.types[n.Name.Name] = declaration{n.Type, p, imports}
+		case *ast.ValueSpec:
+			if n.Names[0].Name == "GroupName" {
+				p.group = new(unquote(n.Values[0].(*ast.BasicLit)))
+			}
+		}
+		return true
+	})
+}
+
+func unquote(lit *ast.BasicLit) string {
+	if lit == nil {
+		return ""
+	}
+	s, _ := strconv.Unquote(lit.Value) // the parser has accepted it
+	return s
+}

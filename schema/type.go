@@ -1,0 +1,108 @@
+package schema
+
+import (
+	"slices"
+	"strings"
+)
+
+// Kind is the sort of value that a Type accepts.
+type Kind uint8
+
+// The kinds of value.
+const (
+	Any Kind = iota
+	String
+	Integer
+	Boolean
+	IntOrString
+	Quantity
+	Struct
+	Map
+	List
+)
+
+func (k Kind) String() string {
+	return [...]string{
+		"any value", "a string", "an integer", "a boolean",
+		"an integer or a string", "a quantity", "a map", "a map", "a list",
+	}[k]
+}
+
+// Strategy is the way that a strategic merge treats a list.
+type Strategy uint8
+
+// The list strategies.
+const (
+	Unknown Strategy = iota // the schema does not say
+	Replace                 // the patch's list takes the place of the object's
+	Set                     // scalars are added unless present
+	Keyed                   // maps are matched on Type.Keys
+)
+
+// Type describes a value in a Kubernetes object. Its methods accept nil, which
+// stands for a value about which nothing is known.
+type Type struct {
+	Kind Kind
+	// Name is the Go name of a built-in struct, such as "Container".
+	Name string
+	// Fields are a struct's fields, sorted by name.
+	Fields []Field
+	// Elem is the type of a list's elements or a map's values.
+	Elem *Type
+	// Strategy says how a list merges. On a struct, Replace makes it atomic.
+	Strategy Strategy
+	// Keys identify the elements of a keyed list.
+	Keys []Key
+}
+
+// Field is a named member of a struct.
+type Field struct {
+	Name string
+	Type *Type
+}
+
+// Key is a field that identifies the elements of a keyed list.
+type Key struct {
+	Name string
+	// Default is the value of the field in an element that omits it.
+	Default any
+	// Weak marks a key that only chooses between elements that share the first.
+	Weak bool
+}
+
+// Is reports whether t is known to be of kind k.
+func (t *Type) Is(k Kind) bool { return t != nil && t.Kind == k }
+
+// Named reports whether t is the built-in struct with that Go name.
+func (t *Type) Named(name string) bool { return t != nil && t.Name == name }
+
+// Field returns the type of the value under a key of a struct or a map.
+func (t *Type) Field(name string) *Type {
+	if t == nil || t.Kind == List {
+		return nil
+	}
+	i, found := slices.BinarySearchFunc(t.Fields, name, func(f Field, name string) int {
+		return strings.Compare(f.Name, name)
+	})
+	if found {
+		return t.Fields[i].Type
+	}
+	return t.Elem
+}
+
+// Element returns the type of a list's elements.
+func (t *Type) Element() *Type {
+	if !t.Is(List) {
+		return nil
+	}
+	return t.Elem
+}
+
+// FieldNames returns the names of a struct's fields.
+func (t *Type) FieldNames() []string {
+	names := make([]string, len(t.Fields))
+	for i, f := range t.Fields {
+		names[i] = f.Name
+	}
+	return names
+}
