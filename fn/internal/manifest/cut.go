@@ -1,0 +1,129 @@
+package manifest
+
+import (
+	"strings"
+)
+
+// span is a range of offsets in a text.
+type span struct{ start, end int }
+
+// section is one document of a file, before any list in it is cut.
+type section struct {
+	lead  string // the --- line, with any directives before it
+	body  string
+	trail string // the ... line
+	line  int    // of the body
+}
+
+// sections cuts text at its document markers. A marker at the start of a line
+// ends a document whatever is open, so this needs no parser.
+func sections(text string) []section {
+	var all []section
+	start, body, bodyLine, line := 0, 0, 1, 1
+	emit := func(end, next int) {
+		if next > start {
+			all = append(all, section{text[start:body], text[body:end], text[end:next], bodyLine})
+		}
+		start = next
+	}
+	for i := 0; i < len(text); line++ {
+		end := lineEnd(text, i)
+		switch c := text[i]; {
+		case c == '-' && startsWith(text[i:end], "---"):
+			if !isDirectives(text[body:i]) {
+				emit(i, i)
+			}
+			if body, bodyLine = end, line+1; !isBlank(text[i+3 : end]) {
+				body, bodyLine = i+3, line
+			}
+		case c == '.' && startsWith(text[i:end], "...") && isBlank(text[i+3:end]):
+			emit(i, end)
+			body, bodyLine = end, line+1
+		}
+		i = end
+	}
+	emit(len(text), len(text))
+	return all
+}
+
+// isDirectives reports whether text holds lines such as %YAML 1.2, and no content.
+func isDirectives(text string) bool {
+	i, found := skipBlank(text, 0), false
+	for ; i < len(text) && text[i] == '%'; found = true {
+		i = skipBlank(text, lineEnd(text, i))
+	}
+	return found && i == len(text)
+}
+
+// layout says where the items of a list document are.
+type layout struct {
+	items []span
+	form  form
+	colon int // the offset just past "items:", for a block list
+}
+
+// findItems looks for a top-level key "items" that holds a block list, and cuts
+// the list at its dashes. A comment goes with the item below it.
+func findItems(text string) layout {
+	l := layout{form: dashEntry}
+	for i := 0; l.colon == 0; i = lineEnd(text, i) {
+		if i == len(text) {
+			return layout{}
+		}
+		if startsWith(text[i:], "items:") {
+			l.colon = i + len("items:")
+		}
+	}
+	first := skipBlank(text, l.colon)
+	start := lineEnd(text, l.colon)
+	if first < start || !startsWith(text[first:], "-") {
+		return layout{}
+	}
+	indent := first - lineStart(text, first)
+	end := lineEnd(text, first) // of the last line that is surely part of the item
+	for i := end; i < len(text); {
+		next := lineEnd(text, i)
+		depth := indentOf(text[i:next])
+		rest := text[i+depth : next]
+		switch {
+		case depth > indent, end == i && strings.TrimSpace(rest) == "":
+			end = next
+		case isBlank(rest):
+		case depth == indent && startsWith(rest, "-"):
+			l.items = append(l.items, span{start, end})
+			start, end = end, next
+		case depth == 0:
+			next = len(text)
+		default:
+			return layout{}
+		}
+		i = next
+	}
+	l.items = append(l.items, span{start, end})
+	return l
+}
+
+// jsonObjects cuts text that is one JSON object or several in a row, as jq
+// prints them. It returns nothing for any other text.
+func jsonObjects(text string) (objects []span, layouts []layout) {
+	if !looksLikeJSON(text) {
+		return nil, nil
+	}
+	r := newJSONReader(text)
+	for start := 0; start < len(text); {
+		if !strings.HasPrefix(text[r.next():], "{") {
+			return nil, nil
+		}
+		items, err := r.object()
+		if err != nil {
+			return nil, nil
+		}
+		for i := range items {
+			items[i] = span{items[i].start - start, items[i].end - start}
+		}
+		end := skipBlank(text, int(r.InputOffset()))
+		objects, layouts = append(objects, span{start, end}), append(layouts, layout{items: items, form: jsonEntry})
+		start = end
+	}
+	return objects, layouts
+}

@@ -1,0 +1,267 @@
+package manifest
+
+import (
+	"errors"
+	"io"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// Item is a piece of a file that is parsed by itself: a document, or an element
+// of a list's items.
+type Item struct {
+	Position
+	Text string
+
+	form form
+	gap  string // what stands between this element of a JSON list and the one before
+}
+
+type form uint8
+
+const (
+	document  form = iota
+	dashEntry      // an element of a block list, with its dash
+	jsonEntry      // an element of a JSON list
+)
+
+// Document is a parsed item.
+type Document struct {
+	Item
+	// Value is nil if the item holds only comments.
+	Value any
+
+	// In the shell of a list, so many lines were cut out after that line.
+	skipped, skipAfter int
+
+	root   *yaml.Node
+	isJSON bool
+	traits
+}
+
+// Bare is the text of an unquoted scalar that Skeleton left unresolved.
+type Bare string
+
+// Parse reads an item. Its error is an *Error.
+func (it Item) Parse() (*Document, error) {
+	return it.parse(nil)
+}
+
+func (it Item) parse(bare func(string) (any, bool)) (*Document, error) {
+	doc := &Document{Item: it}
+	if err := doc.load(); err != nil {
+		return nil, it.refine(err)
+	}
+	if doc.root == nil {
+		return doc, nil
+	}
+	d := decoder{bare: bare, limit: report.MaxObject}
+	if doc.holdsItems() {
+		d.limit = report.MaxInput
+	}
+	doc.Value, doc.traits = d.value(doc.root), d.traits
+	if d.fault == nil && d.size > report.MaxObject {
+		for _, item := range tree.At[[]any](doc.Value, "items") {
+			if !tree.Fits(item, report.MaxObject, report.MaxDepth) {
+				d.fail(doc.root, "%v", report.ErrObject)
+			}
+		}
+	}
+	if d.fault != nil {
+		return nil, it.refine(&Error{Position: doc.positionOf(d.faultNode), Object: RefOf(doc.Value), Fault: d.fault})
+	}
+	return doc, nil
+}
+
+func (it Item) refine(err *Error) *Error {
+	if err.Object.Kind == "Secret" || err.Object.Kind == "" && strings.Contains(it.Text, "Secret") {
+		err.Privacy = report.SecretObject
+	}
+	return err
+}
+
+// holdsItems reports whether the document may be a list of objects, each of
+// which has the size limit to itself.
+func (d *Document) holdsItems() bool {
+	items := child(d.root, "items")
+	return items != nil && items.Kind == yaml.SequenceNode
+}
+
+func (d *Document) load() *Error {
+	fail := func(line int, format string, args ...any) *Error {
+		return &Error{Position: Position{d.File, d.Line + line - 1}, Fault: report.Faultf(format, args...)}
+	}
+	if len(d.Text) > report.MaxObject && (d.form != document || !strings.Contains(d.Text, "items")) {
+		return fail(1, "%v", report.ErrObject)
+	}
+	if line := badEncoding(d.Text); line > 0 {
+		return fail(line, "this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte-order mark")
+	}
+	if d.form != dashEntry && looksLikeJSON(d.Text) {
+		r := newJSONReader(d.Text)
+		root, err := r.node(0)
+		if errors.Is(err, report.ErrDepth) {
+			return fail(1, "%v", err)
+		}
+		if err == nil && isBlank(d.Text[r.InputOffset():]) {
+			d.root, d.isJSON = root, true
+			return nil
+		}
+	}
+	root, err := loadYAML(d.Text)
+	if err != nil {
+		return d.syntaxError(err)
+	}
+	if d.root = root; d.form == dashEntry {
+		if root.Kind != yaml.SequenceNode || len(root.Content) != 1 {
+			return &Error{Position: d.Position, Fault: report.Faultf("this is not one element of a list"), Entangled: true}
+		}
+		d.root = root.Content[0]
+	}
+	return nil
+}
+
+// loadYAML returns the root of the one document in text, or nil if there is none.
+func loadYAML(text string) (*yaml.Node, error) {
+	loader, err := yaml.NewLoader(strings.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	var doc, extra yaml.Node
+	if err := loader.Load(&doc); err != nil {
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return nil, err
+	}
+	switch err := loader.Load(&extra); {
+	case err == nil:
+		return nil, errors.New("a second document starts where no line does: end the lines with LF or CRLF")
+	case !errors.Is(err, io.EOF):
+		return nil, err
+	}
+	return doc.Content[0], nil
+}
+
+// child returns the node under a key or an index, or nil.
+func child(n *yaml.Node, token string) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		n = n.Alias
+	}
+	if i, ok := tree.Index(token); ok && n.Kind == yaml.SequenceNode && i < len(n.Content) {
+		return n.Content[i]
+	}
+	if n.Kind == yaml.MappingNode {
+		for key, value := range pairs(n) {
+			if key.Value == token {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+// find returns the node at a path, or the last one on the way to it.
+func (d *Document) find(path tree.Path) (parent, n *yaml.Node, found bool) {
+	n = d.root
+	for _, token := range path {
+		next := child(n, token)
+		if next == nil {
+			return parent, n, false
+		}
+		parent, n = n, next
+	}
+	return parent, n, true
+}
+
+// PositionOf returns the line of the entry at a path of keys and indexes, or of
+// the nearest entry that holds it.
+func (d *Document) PositionOf(path tree.Path) Position {
+	parent, n, _ := d.find(path)
+	if parent != nil && parent.Kind == yaml.MappingNode {
+		for key, value := range pairs(parent) {
+			if value == n {
+				return d.positionOf(key)
+			}
+		}
+	}
+	return d.positionOf(n)
+}
+
+func (d *Document) positionOf(n *yaml.Node) Position {
+	line := d.Line + n.Line - 1
+	if d.isJSON {
+		line = d.Line + strings.Count(d.Text[:n.Column], "\n")
+	}
+	if line > d.skipAfter {
+		line += d.skipped
+	}
+	return Position{d.File, line}
+}
+
+// Spelling returns the scalar at a path as it was written, such as 1.0 for 1.
+func (d *Document) Spelling(path tree.Path) (string, bool) {
+	_, n, found := d.find(path)
+	return n.Value, found && n.Kind == yaml.ScalarNode
+}
+
+// RefOf names an object by its header.
+func RefOf(object any) report.Ref {
+	m, _ := object.(tree.Map)
+	metadata, _ := m["metadata"].(tree.Map)
+	ref := report.Ref{
+		APIVersion: tree.At[string](m, "apiVersion"), Kind: tree.At[string](m, "kind"),
+		Namespace: tree.At[string](metadata, "namespace"), Name: tree.At[string](metadata, "name"),
+	}
+	if ref.Name == "" {
+		ref.Name = tree.At[string](metadata, "generateName")
+	}
+	return ref
+}
+
+// IsList reports whether v is a List, a RoleList or the like. A custom resource
+// whose kind only ends that way has a name.
+func IsList(v any) bool {
+	m, _ := v.(tree.Map)
+	kind, _ := m["kind"].(string)
+	if !strings.HasSuffix(kind, "List") {
+		return false
+	}
+	items, present := m["items"]
+	_, isList := items.([]any)
+	return present && (isList || items == nil) && (kind == "List" || kind == "ResourceList" || RefOf(m).Name == "")
+}
+
+// Documents parses every document of a file that is not empty, and cuts no list.
+func Documents(file File) ([]*Document, error) {
+	return documents(file, nil)
+}
+
+// Skeleton returns the values of the documents in text. An unquoted scalar that
+// holds the marker is returned as Bare.
+func Skeleton(text, marker string) ([]any, error) {
+	docs, err := documents(File{Text: text}, func(s string) (any, bool) { return Bare(s), strings.Contains(s, marker) })
+	values := make([]any, len(docs))
+	for i, doc := range docs {
+		values[i] = doc.Value
+	}
+	return values, err
+}
+
+func documents(file File, bare func(string) (any, bool)) ([]*Document, error) {
+	var docs []*Document
+	for _, item := range Whole(file).Items {
+		doc, err := item.parse(bare)
+		if err != nil {
+			return nil, err
+		}
+		if doc.Value != nil {
+			docs = append(docs, doc)
+		}
+	}
+	return docs, nil
+}

@@ -1,0 +1,251 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// encoder lays out new entries the way their document does. The YAML library's
+// own encoder can neither follow a document's indentation nor quote all that
+// other readers misread.
+type encoder struct {
+	out     []byte
+	newline string
+	step    int // how far a map is indented below its key
+	dash    int // how far a list's dashes are
+	// json writes flow collections as JSON, and tight leaves the spaces out.
+	json, tight bool
+	// noLiterals quotes multi-line strings. usedLiteral is set when one is not quoted.
+	noLiterals, usedLiteral bool
+}
+
+// longestKey is the longest key that YAML allows without a "?" before it.
+const longestKey = 1000
+
+// Encode returns a value as a new YAML document.
+func Encode(v any) string {
+	e := encoder{newline: "\n", step: 2}
+	e.document(v)
+	return string(e.out)
+}
+
+// Inline returns a value as one line of YAML.
+func Inline(v any) string {
+	var e encoder
+	if tree.IsScalar(v) {
+		e.scalar(v, 0, false)
+	} else {
+		e.flow(v)
+	}
+	return string(e.out)
+}
+
+func (e *encoder) write(text ...string) {
+	for _, t := range text {
+		e.out = append(e.out, t...)
+	}
+}
+
+// lineStart returns the offset of the line being written.
+func (e *encoder) lineStart() int { return bytes.LastIndexByte(e.out, '\n') + 1 }
+
+// pad fills the line being written up to a column.
+func (e *encoder) pad(column int) {
+	for n := len(e.out) - e.lineStart(); n < column; n++ {
+		e.out = append(e.out, ' ')
+	}
+}
+
+func isFilled(v any) bool {
+	m, _ := v.(tree.Map)
+	list, _ := v.([]any)
+	return len(m)+len(list) > 0
+}
+
+func (e *encoder) document(v any) {
+	if isFilled(v) {
+		e.entries(v, 0)
+		return
+	}
+	e.flow(v)
+	e.write(e.newline)
+}
+
+// firstKeys come before the others, which are in alphabetical order.
+var firstKeys = map[string]int{"apiVersion": -4, "kind": -3, "metadata": -2, "name": -1}
+
+func orderKeys(keys []string) []string {
+	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(firstKeys[a]-firstKeys[b], strings.Compare(a, b)) })
+	return keys
+}
+
+// entries writes a map or list that is not empty, in block style.
+func (e *encoder) entries(v any, column int) {
+	switch v := v.(type) {
+	case tree.Map:
+		for _, key := range orderKeys(tree.Keys(v)) {
+			e.field(key, v[key], column)
+		}
+	case []any:
+		for _, element := range v {
+			e.element(element, column)
+		}
+	}
+}
+
+func (e *encoder) field(key string, v any, column int) {
+	e.pad(column)
+	start := len(e.out)
+	if e.scalar(key, 0, false); len(e.out)-start > longestKey {
+		e.out = append(slices.Insert(e.out, start, '?', ' '), e.newline...)
+		e.pad(column)
+	}
+	e.write(":")
+	e.value(v, slot{column: column})
+}
+
+func (e *encoder) element(v any, column int) {
+	e.pad(column)
+	e.write("-")
+	e.value(v, slot{column: column, inList: true})
+}
+
+// slot is the place after a key's colon or a dash, and what stays of the value
+// that stood there.
+type slot struct {
+	column  int // of the key or dash
+	inList  bool
+	anchor  string
+	comment string
+	style   yaml.Style
+	indent  int // of the lines of a block scalar
+}
+
+// value fills a slot and ends its last line.
+func (e *encoder) value(v any, s slot) {
+	if s.anchor != "" {
+		e.write(" &", s.anchor)
+	}
+	_, isList := v.([]any)
+	switch {
+	case e.isLiteral(v, s.style):
+		e.literal(v.(string), s)
+	case tree.IsScalar(v):
+		e.write(" ")
+		e.scalar(v, s.style, false)
+		e.write(s.comment, e.newline)
+	case !isFilled(v):
+		e.write(" ")
+		e.flow(v)
+		e.write(s.comment, e.newline)
+	case s.inList:
+		if s.anchor != "" || s.comment != "" {
+			e.write(s.comment, e.newline)
+		}
+		e.entries(v, s.column+2)
+	case isList:
+		e.write(s.comment, e.newline)
+		e.entries(v, s.column+e.dash)
+	default:
+		e.write(s.comment, e.newline)
+		e.entries(v, s.column+e.step)
+	}
+}
+
+// isLiteral reports whether v is written as a block where a scalar of that style stood.
+func (e *encoder) isLiteral(v any, style yaml.Style) bool {
+	text, _ := v.(string)
+	return !e.noLiterals && style&yaml.DoubleQuotedStyle == 0 &&
+		(strings.Contains(text, "\n") || style&yaml.LiteralStyle != 0) && fitsLiteral(text)
+}
+
+func (e *encoder) literal(text string, s slot) {
+	e.usedLiteral = true
+	if s.indent <= s.column || s.indent > s.column+9 {
+		s.indent = s.column + min(e.step, 9)
+	}
+	e.write(" |")
+	if first := strings.TrimLeft(text, "\n")[0]; first == ' ' || first == '\t' {
+		e.write(strconv.Itoa(s.indent - s.column))
+	}
+	if !strings.HasSuffix(text, "\n") {
+		e.write("-")
+	}
+	e.write(s.comment, e.newline)
+	for line := range strings.Lines(text) {
+		if line != "\n" {
+			e.pad(s.indent)
+		}
+		e.write(strings.TrimSuffix(line, "\n"), e.newline)
+	}
+}
+
+// scalar writes a scalar on one line, in the quotes of the one it replaces.
+func (e *encoder) scalar(v any, style yaml.Style, inFlow bool) {
+	text, isString := v.(string)
+	switch {
+	case isString && e.json:
+		e.write(tree.JSON(text))
+	case isString && style&yaml.SingleQuotedStyle != 0 && printable(text, ""):
+		e.write("'", strings.ReplaceAll(text, "'", "''"), "'")
+	case isString && (style&quotedStyles != 0 || needsQuotes(text, inFlow)):
+		e.out = strconv.AppendQuoteToGraphic(e.out, text) // Go's escapes are all YAML's too
+	default:
+		text = tree.Text(v)
+		if _, isFloat := v.(float64); isFloat && !strings.Contains(text, ".") {
+			text = strings.Replace(text, "e", ".0e", 1) // YAML 1.1 wants the point
+		}
+		e.write(text)
+	}
+}
+
+// flow writes a value on one line, inside a flow collection.
+func (e *encoder) flow(v any) {
+	switch v := v.(type) {
+	case tree.Map:
+		e.write("{")
+		for i, key := range orderKeys(tree.Keys(v)) {
+			e.comma(i)
+			e.flowKey(key)
+			e.flow(v[key])
+		}
+		e.write("}")
+	case []any:
+		e.write("[")
+		for i, element := range v {
+			e.comma(i)
+			e.flow(element)
+		}
+		e.write("]")
+	default:
+		e.scalar(v, 0, true)
+	}
+}
+
+func (e *encoder) comma(i int) {
+	if i > 0 {
+		e.write(",", e.space())
+	}
+}
+
+func (e *encoder) space() string {
+	if e.tight {
+		return ""
+	}
+	return " "
+}
+
+func (e *encoder) flowKey(key string) {
+	start := len(e.out)
+	if e.scalar(key, 0, true); len(e.out)-start > longestKey && !e.json {
+		e.out = slices.Insert(e.out, start, '?', ' ')
+	}
+	e.write(":", e.space())
+}

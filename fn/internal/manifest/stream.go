@@ -1,0 +1,201 @@
+package manifest
+
+import (
+	"bufio"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Stream is one or more files, cut into items that can be parsed side by side.
+type Stream struct {
+	Items []Item
+	parts []part
+}
+
+// part is a document: one item, or a list of items with the text around them.
+type part struct {
+	lead, trail string
+	items       span // in Stream.Items
+	continues   bool // it is a JSON object that follows another with no marker
+	list        *frame
+}
+
+// frame is a list document less its items.
+type frame struct {
+	head, tail string
+	layout     layout
+	// shell is the document with one stand-in for all the items.
+	shell *Document
+}
+
+// Cut splits files into documents, and each List or ResourceList into its items.
+func Cut(files ...File) *Stream { return newStream(files, true) }
+
+// Whole splits files into documents only.
+func Whole(files ...File) *Stream { return newStream(files, false) }
+
+func newStream(files []File, cutLists bool) *Stream {
+	s := &Stream{}
+	for _, file := range files {
+		for _, sec := range sections(file.Text) {
+			body := strings.TrimPrefix(sec.body, "\ufeff") // left by concatenating files
+			objects, layouts := jsonObjects(body)
+			if objects == nil {
+				objects, layouts = []span{{0, len(body)}}, []layout{findItems(body)}
+			}
+			at := Position{file.Name, sec.line}
+			for i, object := range objects {
+				p := part{continues: i > 0}
+				if i == 0 {
+					p.lead = sec.lead
+				} else {
+					at.Line += strings.Count(body[objects[i-1].start:object.start], "\n")
+				}
+				if i == len(objects)-1 {
+					p.trail = sec.trail
+				}
+				item := Item{Position: at, Text: body[object.start:object.end]}
+				if cutLists {
+					p.list = newFrame(item, layouts[i])
+				}
+				s.add(p, item)
+			}
+		}
+	}
+	return s
+}
+
+// newFrame returns nil unless the document proves to be a list as it was cut.
+func newFrame(doc Item, l layout) *frame {
+	if len(l.items) == 0 {
+		return nil
+	}
+	f := &frame{head: doc.Text[:l.items[0].start], tail: doc.Text[l.items[len(l.items)-1].end:], layout: l}
+	standIn := "0"
+	if l.form == dashEntry {
+		dash := skipBlank(doc.Text, l.colon)
+		standIn = doc.Text[lineStart(doc.Text, dash):dash] + "- 0" + newlineOf(doc.Text)
+	}
+	lines := strings.Count(doc.Text[len(f.head):len(doc.Text)-len(f.tail)], "\n")
+	shell, err := Item{Position: doc.Position, Text: f.head + standIn + f.tail}.Parse()
+	if err != nil || !IsList(shell.Value) {
+		return nil
+	}
+	if items := child(shell.root, "items"); items == nil || len(items.Content) != 1 || items.Content[0].Value != "0" {
+		return nil
+	}
+	shell.skipAfter, shell.skipped = doc.Line+strings.Count(f.head, "\n"), lines-strings.Count(standIn, "\n")
+	f.shell = shell
+	return f
+}
+
+func (s *Stream) add(p part, doc Item) {
+	p.items.start = len(s.Items)
+	if p.list == nil {
+		s.Items = append(s.Items, doc)
+	} else {
+		spans, at, counted := p.list.layout.items, doc.Position, 0
+		s.Items = slices.Grow(s.Items, len(spans))
+		for i, item := range spans {
+			at.Line += strings.Count(doc.Text[counted:item.start], "\n")
+			counted = item.start
+			entry := Item{Position: at, Text: doc.Text[item.start:item.end], form: p.list.layout.form}
+			if i > 0 {
+				entry.gap = doc.Text[spans[i-1].end:item.start]
+			}
+			s.Items = append(s.Items, entry)
+		}
+	}
+	p.items.end = len(s.Items)
+	s.parts = append(s.parts, p)
+}
+
+// Edit is what becomes of an item. The zero Edit leaves it as it is.
+type Edit struct {
+	Text   string
+	Remove bool
+}
+
+// Write writes the stream with an edit applied to each item, or with none if
+// edits is nil.
+func (s *Stream) Write(w io.Writer, edits []Edit) error {
+	out := &output{Writer: bufio.NewWriterSize(w, 64<<10)}
+	closed, previous := true, -1
+	for i, p := range s.parts {
+		if p.list == nil && edits != nil && edits[p.items.start].Remove {
+			continue
+		}
+		if !p.continues || previous < i-1 {
+			out.separate(p.lead, closed)
+		}
+		out.write(p.lead)
+		s.writePart(out, p, edits)
+		if p.trail != "" {
+			out.separate("", true)
+			out.write(p.trail)
+		}
+		closed, previous = p.trail != "", i
+	}
+	return out.Flush()
+}
+
+func (s *Stream) writePart(out *output, p part, edits []Edit) {
+	var head, tail string
+	if p.list != nil {
+		head, tail = p.list.head, p.list.tail
+	}
+	empty := true
+	for i := p.items.start; i < p.items.end; i++ {
+		item, edit := &s.Items[i], Edit{}
+		if edits != nil {
+			edit = edits[i]
+		}
+		switch {
+		case edit.Remove:
+			continue
+		case empty:
+			out.write(head)
+		default:
+			out.write(item.gap)
+		}
+		if empty = false; edit.Text == "" {
+			edit.Text = item.Text
+		}
+		out.write(edit.Text)
+	}
+	if empty && p.list.layout.form == dashEntry {
+		out.write(head[:p.list.layout.colon] + " []" + head[p.list.layout.colon:])
+	} else if empty {
+		out.write(head)
+	}
+	out.write(tail)
+}
+
+// output remembers how the text so far ends. A write error shows at Flush.
+type output struct {
+	*bufio.Writer
+	last string
+}
+
+func (o *output) write(text string) {
+	if text != "" {
+		_, _ = o.WriteString(text)
+		o.last = text
+	}
+}
+
+// separate keeps the next document apart from one that may come from another
+// file, or whose neighbour was removed.
+func (o *output) separate(lead string, closed bool) {
+	if o.last == "" {
+		return
+	}
+	newline := newlineOf(o.last)
+	if !strings.HasSuffix(o.last, "\n") {
+		o.write(newline)
+	}
+	if lead == "" && !closed {
+		o.write("---" + newline)
+	}
+}

@@ -1,0 +1,29 @@
+package report
+
+import "time"
+
+// The limits of a run.
+const (
+	MaxInput      = 256 << 20
+	MaxObject     = 16 << 20
+	MaxDepth      = 500
+	MaxBuilt      = 16 << 20
+	MaxReply      = 64 << 20
+	MaxEvaluation = 3 * time.Second
+)
+
+// Limit is an error that stops the whole run at once.
+type Limit string
+
+func (l Limit) Error() string { return string(l) }
+
+// The errors for passing each limit.
+const (
+	ErrInput   Limit = "the input is larger than the limit of 256 MiB"
+	ErrObject  Limit = "the object, with its aliases expanded, is larger than the limit of 16 MiB"
+	ErrDepth   Limit = "the nesting is deeper than the limit of 500 levels"
+	ErrGrown   Limit = "the object grew past the limit of 16 MiB or of 500 levels of nesting"
+	ErrBuilt   Limit = "a template or expression built a value larger than the limit of 16 MiB"
+	ErrReply   Limit = "the reply is larger than the limit of 64 MiB"
+	ErrRunaway Limit = "a template or expression ran longer than the limit of 3 seconds"
+)

@@ -1,0 +1,178 @@
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// Severity is how much a result matters.
+type Severity string
+
+// The severities of the KRM functions specification.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+	Info    Severity = "info"
+)
+
+// Ref names an object.
+type Ref struct{ APIVersion, Kind, Namespace, Name string }
+
+// String gives Kind/namespace/name, the one spelling that messages use.
+func (r Ref) String() string {
+	if r.Namespace == "" {
+		return r.Kind + "/" + r.Name
+	}
+	return r.Kind + "/" + r.Namespace + "/" + r.Name
+}
+
+// GroupVersion splits the apiVersion. The core group is "".
+func (r Ref) GroupVersion() (group, version string) {
+	if group, version, ok := strings.Cut(r.APIVersion, "/"); ok {
+		return group, version
+	}
+	return "", r.APIVersion
+}
+
+// Result is one message of a run.
+type Result struct {
+	Severity Severity
+	Message  string
+	Ref      Ref
+	Field    string
+	File     string
+	Index    int
+	Tags     tree.Map
+	// Topic is shared by results that say the same of different places.
+	Topic string
+}
+
+// Results are messages in the order that they are shown. As an error, they are
+// the reasons why a step failed.
+type Results []Result
+
+// Errorf returns one error result.
+func Errorf(format string, args ...any) Results {
+	return Results{{Severity: Error, Message: fmt.Sprintf(format, args...)}}
+}
+
+// Of returns the results that an error stands for.
+func Of(err error) Results {
+	if results, ok := errors.AsType[Results](err); ok || err == nil {
+		return results
+	}
+	return Errorf("%v", err)
+}
+
+func (rs Results) Error() string {
+	messages := make([]string, len(rs))
+	for i, r := range rs {
+		messages[i] = r.Message
+	}
+	return strings.Join(messages, "\n")
+}
+
+// Failed reports whether any result is an error.
+func (rs Results) Failed() bool {
+	return slices.ContainsFunc(rs, func(r Result) bool { return r.Severity == Error })
+}
+
+// Strict turns the warnings into errors.
+func (rs Results) Strict() {
+	for i := range rs {
+		if rs[i].Severity == Warning {
+			rs[i].Severity = Error
+		}
+	}
+}
+
+// Condense keeps the first few results of each topic and counts the rest.
+func (rs Results) Condense() Results {
+	const shown = 3
+	total, seen := map[string]int{}, map[string]int{}
+	for _, r := range rs {
+		total[r.Topic]++
+	}
+	var kept Results
+	for _, r := range rs {
+		seen[r.Topic]++
+		if n := total[r.Topic]; r.Topic != "" && n > shown && seen[r.Topic] == shown {
+			r.Message += fmt.Sprintf(" (and %d more like this)", n-shown)
+		}
+		if r.Topic == "" || seen[r.Topic] <= shown {
+			kept = append(kept, r)
+		}
+	}
+	return kept
+}
+
+// Print writes the errors and warnings, one line each.
+func (rs Results) Print(w io.Writer) {
+	for _, r := range rs {
+		if r.Severity != Info {
+			_, _ = fmt.Fprintf(w, "%s: %s\n", r.Severity, Line(r.Message)) // there is nowhere left to report to
+		}
+	}
+}
+
+// Values returns the results in the form of the KRM functions specification.
+func (rs Results) Values() []any {
+	values := make([]any, len(rs))
+	for i, r := range rs {
+		v := tree.Map{"severity": string(r.Severity), "message": Line(r.Message)}
+		if r.Ref.Kind != "" {
+			ref := tree.Map{"apiVersion": r.Ref.APIVersion, "kind": r.Ref.Kind, "name": r.Ref.Name}
+			if r.Ref.Namespace != "" {
+				ref["namespace"] = r.Ref.Namespace
+			}
+			v["resourceRef"] = ref
+			if r.Field != "" {
+				v["field"] = tree.Map{"path": r.Field}
+			}
+		}
+		if r.File != "" {
+			v["file"] = tree.Map{"path": r.File, "index": int64(r.Index)}
+		}
+		if r.Tags != nil {
+			v["tags"] = r.Tags
+		}
+		values[i] = v
+	}
+	return values
+}
+
+var (
+	urlUser  = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)[^\s/"]*@`)
+	urlQuery = regexp.MustCompile(`(?i)([?&][\w.-]*(?:token|key|secret|sig|signature|password|passwd|pwd|credential|auth|code)=)[^\s&"]+`)
+)
+
+// HideCredentials masks the user information of each URL in text, and the query
+// parameters whose names suggest a credential.
+func HideCredentials(text string) string {
+	if !strings.Contains(text, "://") {
+		return text
+	}
+	return urlQuery.ReplaceAllString(urlUser.ReplaceAllString(text, "$1***@"), "$1***")
+}
+
+// Line makes text fit to show: one line, with no control characters and no
+// credential in a URL.
+func Line(text string) string {
+	var line strings.Builder
+	for _, r := range HideCredentials(text) {
+		if unicode.IsGraphic(r) {
+			line.WriteRune(r)
+		} else {
+			line.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return line.String()
+}

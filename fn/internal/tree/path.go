@@ -1,0 +1,96 @@
+package tree
+
+import (
+	"errors"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Path is a JSON pointer (RFC 6901) as its unescaped tokens. On a list, a token
+// may also be a selector: [key=value,…] or [=scalar].
+type Path []string
+
+var (
+	escaper   = strings.NewReplacer("~", "~0", "/", "~1")
+	unescaper = strings.NewReplacer("~0", "~", "~1", "/")
+	badEscape = regexp.MustCompile(`~([^01]|$)`)
+)
+
+// Escape returns text as it is written in one token of a path.
+func Escape(text string) string { return escaper.Replace(text) }
+
+// ParsePath reads a path. A slash inside a selector needs no escape.
+func ParsePath(text string) (Path, error) {
+	switch {
+	case text == "":
+		return Path{}, nil
+	case text[0] != '/':
+		return nil, errors.New(`a path starts with "/" and has one between its keys, as in /spec/replicas`)
+	case strings.Contains(text, "~") && badEscape.MatchString(text):
+		return nil, errors.New(`in a path, "~" is written ~0 and "/" is written ~1`)
+	}
+	var path Path
+	for text != "" {
+		text = text[1:]
+		token, _, _ := strings.Cut(text, "/")
+		if strings.HasPrefix(token, "[") && strings.Contains(token, "=") {
+			if end := strings.Index(text+"/", "]/"); end >= 0 {
+				token = text[:end+1]
+			}
+		}
+		path = append(path, unescaper.Replace(token))
+		text = text[len(token):]
+	}
+	return path, nil
+}
+
+func (p Path) String() string {
+	var text strings.Builder
+	for _, token := range p {
+		text.WriteByte('/')
+		if _, ok := ParseSelector(token); ok && !strings.Contains(token, "]/") {
+			text.WriteString(strings.ReplaceAll(token, "~", "~0"))
+		} else {
+			text.WriteString(Escape(token))
+		}
+	}
+	return text.String()
+}
+
+// Child returns a new path that goes on from p.
+func (p Path) Child(tokens ...string) Path { return slices.Concat(p, tokens) }
+
+// Lookup returns the value at p, and whether there is one.
+func (p Path) Lookup(v any) (any, bool) {
+	for _, token := range p {
+		found := false
+		switch parent := v.(type) {
+		case Map:
+			v, found = parent[token]
+		case []any:
+			i, ok := Index(token)
+			if selector, isSelector := ParseSelector(token); isSelector {
+				i = slices.IndexFunc(parent, selector.Matches)
+				ok = i >= 0
+			}
+			if found = ok && i < len(parent); found {
+				v = parent[i]
+			}
+		}
+		if !found {
+			return nil, false
+		}
+	}
+	return v, true
+}
+
+// Index reads a list index, which has no sign and no leading zero.
+func Index(token string) (int, bool) {
+	if token == "" || token[0] < '0' || token[0] > '9' || token[0] == '0' && len(token) > 1 {
+		return 0, false
+	}
+	i, err := strconv.Atoi(token)
+	return i, err == nil
+}
