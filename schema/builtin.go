@@ -61,6 +61,9 @@ func (t *Type) Child(key string, values ...any) *Type {
 	return nil
 }
 
+// PodSpec returns the type of a pod spec.
+func PodSpec() *Type { return &coreV1PodSpec }
+
 // IsPodSpec reports whether v is a map with a containers list of named maps.
 func IsPodSpec(v any) bool {
 	m, _ := v.(map[string]any)

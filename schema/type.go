@@ -81,18 +81,21 @@ func (t *Type) Field(name string) *Type {
 	if t == nil || t.Kind == List {
 		return nil
 	}
-	i, found := slices.BinarySearchFunc(t.Fields, name, func(f Field, name string) int {
-		return strings.Compare(f.Name, name)
-	})
-	if found {
+	if i, found := t.search(name); found {
 		return t.Fields[i].Type
 	}
 	return t.Elem
 }
 
+func (t *Type) search(name string) (int, bool) {
+	return slices.BinarySearchFunc(t.Fields, name, func(f Field, name string) int {
+		return strings.Compare(f.Name, name)
+	})
+}
+
 // Element returns the type of a list's elements.
 func (t *Type) Element() *Type {
-	if !t.Is(List) {
+	if t == nil || t.Kind == Map {
 		return nil
 	}
 	return t.Elem
@@ -105,4 +108,27 @@ func (t *Type) FieldNames() []string {
 		names[i] = f.Name
 	}
 	return names
+}
+
+// Accepts reports whether a JSON value has the type. Null, which Kubernetes
+// takes for an absent field, always does.
+func (t *Type) Accepts(v any) bool {
+	if t == nil || t.Kind == Any {
+		return true
+	}
+	switch v.(type) {
+	case string:
+		return t.Kind == String || t.Kind == IntOrString || t.Kind == Quantity
+	case int64, uint64:
+		return t.Kind == Integer || t.Kind == IntOrString || t.Kind == Quantity
+	case float64:
+		return t.Kind == Quantity
+	case bool:
+		return t.Kind == Boolean
+	case map[string]any:
+		return t.Kind == Struct || t.Kind == Map
+	case []any:
+		return t.Kind == List
+	}
+	return true
 }

@@ -46,6 +46,9 @@ type Document struct {
 // Bare is the text of an unquoted scalar that Skeleton left unresolved.
 type Bare string
 
+// HasContent reports whether the item holds more than comments.
+func (it Item) HasContent() bool { return !isBlank(it.Text) }
+
 // Parse reads an item. Its error is an *Error.
 func (it Item) Parse() (*Document, error) {
 	return it.parse(nil)

@@ -120,7 +120,7 @@ type Edit struct {
 // Write writes the stream with an edit applied to each item, or with none if
 // edits is nil.
 func (s *Stream) Write(w io.Writer, edits []Edit) error {
-	out := &output{Writer: bufio.NewWriterSize(w, 64<<10)}
+	out := &output{Writer: bufio.NewWriterSize(w, min(len(s.Items), 128)*512)}
 	closed, previous := true, -1
 	for i, p := range s.parts {
 		if p.list == nil && edits != nil && edits[p.items.start].Remove {
@@ -198,4 +198,11 @@ func (o *output) separate(lead string, closed bool) {
 	if lead == "" && !closed {
 		o.write("---" + newline)
 	}
+}
+
+// Text returns what Write would write.
+func (s *Stream) Text(edits []Edit) string {
+	var text strings.Builder
+	_ = s.Write(&text, edits) // a Builder takes any write
+	return text.String()
 }

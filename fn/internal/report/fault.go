@@ -24,7 +24,7 @@ const (
 const Withheld = "(withheld)"
 
 // Fault is something wrong at a path. Its arguments are printed by type: a Value
-// is data, an error comes from a library and may quote data, Words are ours, and
+// or Data is from an object, an error comes from a library and may quote data, Words are ours, and
 // anything else is a name or a number.
 type Fault struct {
 	Path   tree.Path
@@ -34,6 +34,9 @@ type Fault struct {
 
 // Value marks an argument that is part of an object. It prints as shortened JSON.
 type Value struct{ V any }
+
+// Data marks text that was made from parts of an object.
+type Data string
 
 // Words marks an argument that holds nothing from the user.
 type Words string
@@ -91,7 +94,7 @@ func show(arg any, privacy Privacy) any {
 		return a.Text(privacy)
 	case Value:
 		arg, hideFrom = Shorten(tree.JSON(a.V), 120), SecretObject
-	case error:
+	case Data, error:
 		hideFrom = SecretObject
 	}
 	if privacy >= hideFrom {

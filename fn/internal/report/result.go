@@ -98,6 +98,7 @@ func (rs Results) Strict() {
 func (rs Results) Condense() Results {
 	const shown = 3
 	total, seen := map[string]int{}, map[string]int{}
+	rs = rs.Distinct()
 	for _, r := range rs {
 		total[r.Topic]++
 	}
@@ -112,6 +113,16 @@ func (rs Results) Condense() Results {
 		}
 	}
 	return kept
+}
+
+// Distinct leaves out each result whose message has been given before.
+func (rs Results) Distinct() Results {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(rs, func(r Result) bool {
+		repeated := seen[r.Message]
+		seen[r.Message] = true
+		return repeated
+	})
 }
 
 // Print writes the errors and warnings, one line each.

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"sort"
 	"strconv"
-	"strings"
 
 	"github.com/release-fn/release-fn/schema"
 )
@@ -20,7 +19,7 @@ var usualKeys = [][]string{
 // which are versions of one list of type t, or nil if it finds none.
 func Identify(t *schema.Type, lists ...[]any) []string {
 	var declared [][]string
-	if t.Is(schema.List) {
+	if t != nil {
 		var fields []string
 		for _, key := range t.Keys {
 			fields = append(slices.Clip(fields), key.Name)
@@ -59,7 +58,7 @@ func Identity(element any, fields []string) (string, bool) {
 		return FieldText(element, fields[0])
 	}
 	s, ok := Select(element, fields)
-	return strings.Join(s.Values, "\x00"), ok
+	return s.Identity(), ok
 }
 
 // Address returns the path token for element i of a list that the fields

@@ -63,28 +63,7 @@ func (p Path) String() string {
 func (p Path) Child(tokens ...string) Path { return slices.Concat(p, tokens) }
 
 // Lookup returns the value at p, and whether there is one.
-func (p Path) Lookup(v any) (any, bool) {
-	for _, token := range p {
-		found := false
-		switch parent := v.(type) {
-		case Map:
-			v, found = parent[token]
-		case []any:
-			i, ok := Index(token)
-			if selector, isSelector := ParseSelector(token); isSelector {
-				i = slices.IndexFunc(parent, selector.Matches)
-				ok = i >= 0
-			}
-			if found = ok && i < len(parent); found {
-				v = parent[i]
-			}
-		}
-		if !found {
-			return nil, false
-		}
-	}
-	return v, true
-}
+func (p Path) Lookup(v any) (any, bool) { return NewFinder(v).Lookup(p) }
 
 // Index reads a list index, which has no sign and no leading zero.
 func Index(token string) (int, bool) {

@@ -79,3 +79,6 @@ func FieldText(element any, field string) (string, bool) {
 	}
 	return Text(v), true
 }
+
+// Identity is what the function Identity gives for the elements that s matches.
+func (s Selector) Identity() string { return strings.Join(s.Values, "\x00") }

@@ -1,0 +1,168 @@
+package krm
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// ErrNotFound is wrapped by the error for an object that is not there.
+var ErrNotFound = errors.New("is not in the input")
+
+// Catalog finds objects as they came in. It parses only the items whose text
+// mentions what is sought, and is safe for concurrent use.
+type Catalog struct {
+	support []Object
+	items   []manifest.Item
+
+	mu         sync.Mutex
+	mentioning map[string][]int
+	parsed     map[int][]Object
+	entangled  error
+}
+
+// NewCatalog returns a catalog of the objects given beside the Release, and of
+// the items of the input.
+func NewCatalog(support []Object, items []manifest.Item) *Catalog {
+	return &Catalog{support: support, items: items, mentioning: map[string][]int{}, parsed: map[int][]Object{}}
+}
+
+// OfKind returns the objects of a kind: all that were given beside the Release,
+// then at least those in the input whose text holds each of the words.
+func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, scanned := c.mentioning[kind]; !scanned {
+		var indexes []int
+		for i := range c.items {
+			if strings.Contains(c.items[i].Text, kind) {
+				indexes = append(indexes, i)
+			}
+		}
+		c.mentioning[kind] = indexes
+	}
+	found := slices.Clone(c.support)
+	for _, i := range c.mentioning[kind] {
+		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(c.items[i].Text, word) }) {
+			continue
+		}
+		if _, done := c.parsed[i]; !done {
+			doc, err := c.items[i].Parse()
+			if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
+				c.entangled = err
+			}
+			if err != nil {
+				return nil, err
+			}
+			c.parsed[i] = Objects(doc)
+		}
+		found = append(found, c.parsed[i]...)
+	}
+	return slices.DeleteFunc(found, func(o Object) bool { return o.Ref.Kind != kind || !inItsGroup(o.Ref) }), nil
+}
+
+// Entangled returns the error of an item that a lookup could not parse apart
+// from its neighbours, if there was one.
+func (c *Catalog) Entangled() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.entangled
+}
+
+// inItsGroup tells the kinds that we look for from their namesakes.
+func inItsGroup(ref report.Ref) bool {
+	switch group, _ := ref.GroupVersion(); ref.Kind {
+	case "ConfigMap", "Secret":
+		return group == ""
+	case "CustomResourceDefinition":
+		return group == "apiextensions.k8s.io"
+	case "GitRepository", "Release", "GatedRelease":
+		return true
+	}
+	return IsOurs(ref) || IsKptfile(ref)
+}
+
+// Ours returns every object of one of our kinds.
+func (c *Catalog) Ours(kind string) ([]Object, error) {
+	own, err := c.OfKind(kind, schema.Group)
+	if err != nil {
+		return nil, err
+	}
+	convoy, err := c.OfKind(kind, schema.ConvoyGroup)
+	for _, o := range convoy {
+		if !slices.ContainsFunc(own, o.is) {
+			own = append(own, o)
+		}
+	}
+	return slices.DeleteFunc(own, func(o Object) bool { return !IsOurs(o.Ref) }), err
+}
+
+func (o Object) is(other Object) bool { return o.doc == other.doc && slices.Equal(o.path, other.path) }
+
+// Find returns the object of a kind that has, or had, a name. It is in the
+// namespace or in none; if no namespace is given, it is the only one so named.
+func (c *Catalog) Find(kind, namespace, name string) (Object, error) {
+	candidates, err := c.OfKind(kind, name)
+	if err != nil {
+		return Object{}, err
+	}
+	var best []Object
+	bestRank := 0
+	for _, o := range candidates {
+		switch rank := c.rank(o, namespace, name); {
+		case rank > bestRank:
+			best, bestRank = []Object{o}, rank
+		case rank == bestRank && rank > 0:
+			best = append(best, o)
+		}
+	}
+	switch len(best) {
+	case 0:
+		return Object{}, c.notFound(kind, namespace, name)
+	case 1:
+		return best[0], nil
+	}
+	places := make([]string, len(best))
+	for i, o := range best {
+		places[i] = fmt.Sprintf("%s (%s)", o.Ref, o.Position())
+	}
+	return Object{}, fmt.Errorf("more than one %s is named %q: %s; remove one, or give the Release the namespace of the one meant",
+		kind, name, report.List(places))
+}
+
+// rank is 0 for an object that is not the one sought. Else it prefers one given
+// beside the Release, then a present name, then the very namespace.
+func (c *Catalog) rank(o Object, namespace, name string) int {
+	inNamespace := namespace != "" && (o.Ref.Namespace == namespace || slices.Contains(earlier(o.Value, "previousNamespaces"), namespace))
+	if o.Ref.Name != name && !slices.Contains(EarlierNames(o.Value), name) || namespace != "" && o.Ref.Namespace != "" && !inNamespace {
+		return 0
+	}
+	rank := 1
+	for _, merit := range []bool{slices.ContainsFunc(c.support, o.is), o.Ref.Name == name, inNamespace} {
+		if rank *= 2; merit {
+			rank++
+		}
+	}
+	return rank
+}
+
+func (c *Catalog) notFound(kind, namespace, name string) error {
+	all, err := c.OfKind(kind)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, o := range all {
+		if o.Ref.Name == name {
+			return fmt.Errorf("%s %q of namespace %q %w; there is one in %q", kind, name, namespace, ErrNotFound, o.Ref.Namespace)
+		}
+		names = append(names, o.Ref.Name)
+	}
+	return fmt.Errorf("%s %q %w%s", kind, name, ErrNotFound, schema.Suggest(name, names))
+}

@@ -1,0 +1,100 @@
+package krm
+
+import (
+	"cmp"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Release is a decoded Release and the object that it came from.
+type Release struct {
+	schema.Release
+	Object Object
+}
+
+// IsRelease reports whether an object is a Release, whatever its apiVersion.
+func IsRelease(ref report.Ref) bool { return ref.Kind == "Release" || ref.Kind == "GatedRelease" }
+
+// DecodeRelease reads a Release strictly. With errors, it still returns as much
+// as could be read, so that admission can find the other faults too.
+func DecodeRelease(o Object) (*Release, report.Results) {
+	r := &Release{Object: o}
+	results := o.withoutControllerFields(append(schema.KeysOf[schema.ReleaseSpec](), "mutations"), "lifecycle", "pin").Decode(&r.Release)
+	if r.Spec.Cluster != nil {
+		results = append(results, o.checkSpelling(r.Spec.Cluster.Metadata, "spec", "cluster", "metadata")...)
+		if r.Spec.ClusterRef != nil {
+			results = append(results, o.Errorf(tree.Path{"spec", "clusterRef"}, "give cluster or clusterRef, not both"))
+		}
+	}
+	return r, append(results, o.checkSpelling(r.Metadata.Labels, "metadata", "labels")...)
+}
+
+// checkSpelling refuses bare numbers that would not print as they were written.
+func (o Object) checkSpelling(values map[string]schema.Text, path ...string) (results report.Results) {
+	for _, key := range tree.Keys(values) {
+		at := tree.Path(path).Child(key)
+		if _, isInteger := tree.Get(o.Value, at...).(int64); !isInteger {
+			continue
+		}
+		if written, ok := o.doc.Spelling(o.path.Child(at...)); ok && written != string(values[key]) {
+			results = append(results, o.Errorf(at, "YAML reads %s as the number %s; put it in quotes", written, values[key]))
+		}
+	}
+	return results
+}
+
+// Self returns what templates and CEL see as self. It leaves out the
+// annotations that only tell a host how to run us.
+func (r *Release) Self() tree.Map {
+	annotations := tree.Map{}
+	for key, v := range r.Metadata.Annotations {
+		if !IsHostAnnotation(key) && key != LocalConfig && key != Function {
+			annotations[key] = tree.Text(v)
+		}
+	}
+	return tree.Map{
+		"name": r.Metadata.Name, "namespace": r.Metadata.Namespace,
+		"labels": textMap(r.Metadata.Labels), "annotations": annotations,
+	}
+}
+
+func textMap(values map[string]schema.Text) tree.Map {
+	m := tree.Map{}
+	for key, v := range values {
+		m[key] = string(v)
+	}
+	return m
+}
+
+// Cluster returns what templates and CEL see as cluster: the values of the
+// Cluster with the name given, or else the Release's own choice.
+func (r *Release) Cluster(catalog *Catalog, name string) (tree.Map, error) {
+	reference := cmp.Or(r.Spec.ClusterRef, &schema.Reference{})
+	if name = cmp.Or(name, reference.Name); name == "" {
+		inline := cmp.Or(r.Spec.Cluster, &schema.ClusterValues{})
+		values := textMap(inline.Metadata)
+		if inline.Name != "" {
+			values["name"] = inline.Name
+		}
+		return values, nil
+	}
+	o, err := catalog.Find("Cluster", cmp.Or(reference.Namespace, r.Metadata.Namespace), name)
+	if err != nil {
+		return nil, err
+	}
+	values, results := DecodeCluster(o)
+	if results != nil {
+		return nil, results
+	}
+	values["name"] = name
+	return values, nil
+}
+
+// DecodeCluster returns the values of a Cluster object.
+func DecodeCluster(o Object) (tree.Map, report.Results) {
+	var cluster schema.Cluster
+	results := o.withoutControllerFields(schema.KeysOf[schema.ClusterSpec]()).Decode(&cluster)
+	return textMap(cluster.Spec.Metadata), append(results, o.checkSpelling(cluster.Spec.Metadata, "spec", "metadata")...)
+}

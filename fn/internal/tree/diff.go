@@ -1,0 +1,132 @@
+package tree
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Op is the kind of a change.
+type Op string
+
+// The kinds of change.
+const (
+	Added   Op = "add"
+	Removed Op = "remove"
+	Changed Op = "replace"
+	Moved   Op = "move"
+)
+
+// Change is one difference between two values.
+type Change struct {
+	Op       Op
+	Path     Path
+	Old, New any
+	// InList is set if the path ends at a list's element.
+	InList bool
+	// Next is the token of the element that an added or moved one now stands
+	// before, among those that did not move, or "-" at the end.
+	Next string
+}
+
+// Differ finds the changes between two values.
+type Differ struct {
+	// NoIndexes reports a list that has no keys as changed whole, unless it only grew.
+	NoIndexes bool
+
+	changes []Change
+}
+
+// Diff returns the changes from one value of type t to another, by keyed paths.
+// They are in an order in which they could be made.
+func (d Differ) Diff(before, after any, t *schema.Type) []Change {
+	d.value(nil, before, after, t)
+	return d.changes
+}
+
+func (d *Differ) value(path Path, before, after any, t *schema.Type) {
+	if Same(before, after) {
+		return
+	}
+	oldMap, wasMap := before.(Map)
+	newMap, isMap := after.(Map)
+	oldList, wasList := before.([]any)
+	newList, isList := after.([]any)
+	switch {
+	case wasMap && isMap:
+		d.maps(path, oldMap, newMap, t)
+	case wasList && isList:
+		d.lists(path, oldList, newList, t)
+	default:
+		d.changes = append(d.changes, Change{Op: Changed, Path: path, Old: before, New: after})
+	}
+}
+
+func (d *Differ) maps(path Path, before, after Map, t *schema.Type) {
+	for _, key := range Keys(before) {
+		if v, present := after[key]; !present {
+			d.changes = append(d.changes, Change{Op: Removed, Path: path.Child(key), Old: before[key]})
+		} else if !Same(before[key], v) {
+			d.value(path.Child(key), before[key], v, t.Child(key, before[key], v))
+		}
+	}
+	for _, key := range Keys(after) {
+		if _, present := before[key]; !present {
+			d.changes = append(d.changes, Change{Op: Added, Path: path.Child(key), New: after[key]})
+		}
+	}
+}
+
+// addressable reports whether each element of the lists gets a selector.
+func addressable(fields []string, lists ...[]any) bool {
+	for _, list := range lists {
+		for i := range list {
+			if Address(list, i, fields) == strconv.Itoa(i) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (d *Differ) lists(path Path, before, after []any, t *schema.Type) {
+	fields := Identify(t, before, after)
+	if d.NoIndexes && (fields == nil || !addressable(fields, before, after)) {
+		if len(after) < len(before) || !slices.EqualFunc(before, after[:len(before)], Equal) {
+			d.changes = append(d.changes, Change{Op: Changed, Path: path, Old: before, New: after})
+			return
+		}
+		fields = nil
+	}
+	from := Align(before, after, fields)
+	if fields == nil {
+		from = from.Pair(len(before))
+	}
+	steady := from.Steady()
+	next := make([]string, len(after))
+	for j, token := len(after)-1, "-"; j >= 0; j-- {
+		if next[j] = token; steady[j] && j > 0 && !steady[j-1] {
+			token = Address(after, j, fields)
+		}
+	}
+	for i, used := range from.Used(len(before)) {
+		if !used {
+			d.changes = append(d.changes, Change{Op: Removed, Path: path.Child(Address(before, i, fields)), Old: before[i], InList: true})
+		}
+	}
+	for j, i := range from {
+		if steady[j] && Same(before[i], after[j]) {
+			continue
+		}
+		at := path.Child(Address(after, j, fields))
+		if i < 0 {
+			d.changes = append(d.changes, Change{Op: Added, Path: at, New: after[j], InList: true, Next: next[j]})
+			continue
+		}
+		if !steady[j] {
+			d.changes = append(d.changes, Change{Op: Moved, Path: at, InList: true, Next: next[j]})
+		}
+		d.value(at, before[i], after[j], t.Element())
+	}
+}

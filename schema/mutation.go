@@ -1,0 +1,57 @@
+package schema
+
+// The mutation types.
+const (
+	JSONPatch      = "jsonPatch"
+	StrategicMerge = "strategicMergePatch"
+	GoTemplate     = "goTemplate"
+	CELTransform   = "celTransform"
+	SyncWave       = "syncWave"
+)
+
+// Mutation is one change, made to every object that it targets.
+type Mutation struct {
+	Type     string  `json:"type" is:"required" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave" doc:"How the change is written."`
+	Name     string  `json:"name" doc:"What messages call this mutation."`
+	Target   *Target `json:"target" doc:"The objects to change. With none, all of them."`
+	Optional bool    `json:"optional" doc:"Allows a target that matches nothing."`
+	At       string  `json:"at" enum:"podSpec,containers" doc:"Runs the mutation on each pod spec or container, wherever the kind keeps them."`
+
+	Patches      []Operation   `json:"patches" doc:"jsonPatch: the operations."`
+	Inline       []string      `json:"inline" is:"one" doc:"strategicMergePatch, goTemplate and celTransform: the documents."`
+	From         *Source       `json:"from" doc:"One more document, or more operations, applied last."`
+	Template     *bool         `json:"template" doc:"Whether strings are Go templates. The default is true for jsonPatch and false for strategicMergePatch."`
+	Merge        string        `json:"merge" enum:"replace,strategic" doc:"goTemplate and celTransform: whether lists in the result replace the object's (RFC 7386, the default) or merge by key."`
+	WaveStrategy *WaveStrategy `json:"waveStrategy" doc:"syncWave: the wave."`
+}
+
+// Target chooses objects. An empty field matches everything.
+type Target struct {
+	Group              string   `json:"group" doc:"The API group, or a regular expression for it. core is the core group."`
+	Version            string   `json:"version" doc:"The API version, or a regular expression for it."`
+	Kind               string   `json:"kind" doc:"The kind, or a regular expression for it."`
+	Name               string   `json:"name" doc:"The name, or a regular expression for it. Under kustomize, earlier names match too."`
+	Namespace          string   `json:"namespace" doc:"The namespace, or a regular expression for it."`
+	LabelSelector      string   `json:"labelSelector" doc:"A Kubernetes selector on labels, such as tier in (web,api),!legacy."`
+	AnnotationSelector string   `json:"annotationSelector" doc:"A Kubernetes selector on annotations."`
+	When               string   `json:"when" doc:"A CEL condition."`
+	Exclude            []Target `json:"exclude" doc:"Targets to leave out."`
+}
+
+// Operation is one step of a JSON patch (RFC 6902).
+type Operation struct {
+	Op            string  `json:"op" is:"required" enum:"add,remove,replace,move,copy,test" doc:"What to do."`
+	Path          *string `json:"path" is:"required" doc:"A JSON pointer. On a list it also takes [key=value], [=scalar] and *."`
+	From          *string `json:"from" doc:"move and copy: where the value is."`
+	Value         Value   `json:"value" doc:"add, replace and test: the value."`
+	Optional      bool    `json:"optional" doc:"Skips the operation where its path, or for add the parent, is absent."`
+	CreateParents bool    `json:"createParents" doc:"add: makes the maps and lists that are missing or null on the way."`
+	IfAbsent      bool    `json:"ifAbsent" doc:"add: skips it where the key, or an equal list element, is already there."`
+}
+
+// WaveStrategy places objects in a sync wave.
+type WaveStrategy struct {
+	Wave     int      `json:"wave" is:"required" doc:"Lower waves are applied first. It may be negative."`
+	Strategy string   `json:"strategy" enum:"waitForApplied,waitForHealthy,waitForHealthyWithTimeout" doc:"What convoy waits for before the next wave."`
+	Timeout  Duration `json:"timeout" doc:"How long waitForHealthyWithTimeout waits."`
+}
