@@ -1,0 +1,48 @@
+package merge
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// alternativesOf returns the fields of a built-in struct of which only one may
+// be set. kubectl keeps both, and the API server then refuses the object.
+func alternativesOf(t *schema.Type) []string {
+	switch t.Name {
+	case "Volume":
+		return slices.DeleteFunc(t.FieldNames(), func(name string) bool { return name == "name" })
+	case "EnvVarSource", "LifecycleHandler", "IngressBackend", "ServiceBackendPort":
+		return t.FieldNames()
+	case "EnvVar":
+		return []string{"value", "valueFrom"}
+	case "Probe":
+		return []string{"exec", "httpGet", "tcpSocket", "grpc"}
+	case "PodDisruptionBudgetSpec":
+		return []string{"minAvailable", "maxUnavailable"}
+	case "PodResourceClaim":
+		return []string{"resourceClaimName", "resourceClaimTemplateName"}
+	}
+	return nil
+}
+
+// dropAlternatives removes the fields that the patch's choice rules out.
+func dropAlternatives(result *draft, patch tree.Map, t *schema.Type) {
+	if t == nil {
+		return
+	}
+	if strategy := patch["type"]; (strategy == "Recreate" || strategy == "OnDelete") && t.Field("rollingUpdate") != nil && patch["rollingUpdate"] == nil {
+		result.remove("rollingUpdate")
+	}
+	fields := alternativesOf(t)
+	sets := func(field string) bool { return patch[field] != nil && result.Map[field] != nil }
+	if !slices.ContainsFunc(fields, sets) {
+		return
+	}
+	for _, field := range fields {
+		if !sets(field) {
+			result.remove(field)
+		}
+	}
+}

@@ -1,0 +1,212 @@
+// Package merge merges a patch into a value, by RFC 7386 or by Kubernetes'
+// strategic merge. One walker does both; they differ in lists and directives.
+package merge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// The directives of a strategic merge patch.
+const (
+	patchKey      = "$patch"
+	retainKeysKey = "$retainKeys"
+	orderPrefix   = "$setElementOrder/"
+	deletePrefix  = "$deleteFromPrimitiveList/"
+)
+
+// IsDirective reports whether a key instructs a strategic merge.
+func IsDirective(key string) bool {
+	return key == patchKey || key == retainKeysKey || strings.HasPrefix(key, orderPrefix) || strings.HasPrefix(key, deletePrefix)
+}
+
+// Merger merges patches, and remembers the lists that they replaced.
+type Merger struct {
+	// Strategic selects the strategic merge in place of RFC 7386.
+	Strategic bool
+	// Object and At say where the base is, for the mend that an error shows.
+	Object report.Ref
+	At     tree.Path
+	// Replaced are the lists that a patch replaced without saying so.
+	Replaced []Replacement
+
+	path      []string // to the value being merged, with * for list elements
+	inKeyed   bool     // inside an element of a list that is merged by key
+	fresh     bool     // inside a value that the base does not have
+	keepNulls bool     // kubectl copies the nulls of a list element that it adds
+}
+
+// Merge returns base with the patch merged in, or nil if the patch deletes it.
+// The patch wins; null removes a key; what the patch does not name stays, and is
+// shared with base. If nothing changes, the result is base itself.
+func (m *Merger) Merge(base, patch tree.Map, shape Shape) (tree.Map, *report.Fault) {
+	v, fault := m.maps(base, patch, shape)
+	merged, _ := v.(tree.Map)
+	return merged, fault
+}
+
+// value merges anything. Nil stands for absent, in the base and in the result.
+func (m *Merger) value(base, patch any, shape Shape) (any, *report.Fault) {
+	switch patch := patch.(type) {
+	case tree.Map:
+		b, _ := base.(tree.Map)
+		return m.maps(b, patch, shape)
+	case []any:
+		b, _ := base.([]any)
+		if !m.Strategic {
+			return m.replace(b, patch, shape), nil
+		}
+		return m.lists(b, patch, shape, nil)
+	}
+	return patch, nil
+}
+
+func (m *Merger) maps(base, patch tree.Map, shape Shape) (any, *report.Fault) {
+	result := draft{Map: base}
+	if m.Strategic {
+		switch directive := patch[patchKey]; {
+		case directive == "delete":
+			return nil, nil
+		case directive == "replace", shape.Builtin.Is(schema.Struct) && shape.Builtin.Strategy == schema.Replace:
+			result.Map = nil
+		case directive != nil && directive != "merge":
+			return nil, report.Faultf("$patch on a map is merge, replace or delete, not %v", report.Value{V: directive})
+		}
+	}
+	if result.Map == nil {
+		defer func(fresh bool) { m.fresh = fresh }(m.fresh)
+		result.Map, result.own, m.fresh = make(tree.Map, len(patch)), true, true
+	}
+	keys := tree.Keys(patch)
+	for _, key := range keys {
+		if m.Strategic && IsDirective(key) {
+			continue
+		}
+		if fault := m.field(&result, patch, key, shape); fault != nil {
+			return nil, fault
+		}
+	}
+	if m.Strategic {
+		if fault := m.directives(&result, patch, keys, shape); fault != nil {
+			return nil, fault
+		}
+		dropAlternatives(&result, patch, shape.Builtin)
+	}
+	return result.Map, nil
+}
+
+func (m *Merger) field(result *draft, patch tree.Map, key string, shape Shape) (fault *report.Fault) {
+	base, v := result.Map[key], patch[key]
+	if !tree.IsScalar(v) {
+		shape = shape.Field(key, base, v)
+		mark := m.enter(key)
+		list, isList := v.([]any)
+		if order, ordered := patch[orderPrefix+key].([]any); ordered && isList && m.Strategic {
+			v, fault = m.lists(tree.At[[]any](base), list, shape, order)
+		} else {
+			v, fault = m.value(base, v, shape)
+		}
+		if fault = m.leave(mark, fault, func() string { return key }); fault != nil {
+			return fault
+		}
+	}
+	if v != nil || patch[key] == nil && m.fresh && m.keepNulls {
+		result.set(key, v)
+	} else {
+		result.remove(key)
+	}
+	return nil
+}
+
+// enter and leave go around the merge of a child. Leave puts the child's token
+// before the paths found inside it, and asks for that token only if there are any.
+func (m *Merger) enter(token string) (mark int) {
+	m.path = append(m.path, token)
+	return len(m.Replaced)
+}
+
+func (m *Merger) leave(mark int, fault *report.Fault, token func() string) *report.Fault {
+	m.path = m.path[:len(m.path)-1]
+	for i := mark; i < len(m.Replaced); i++ {
+		m.Replaced[i].Path = tree.Path{token()}.Child(m.Replaced[i].Path...)
+	}
+	if fault != nil {
+		return fault.Under(token())
+	}
+	return nil
+}
+
+// directives applies those that concern a map's other keys.
+func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape Shape) *report.Fault {
+	for _, key := range keys {
+		if !IsDirective(key) || key == patchKey {
+			continue
+		}
+		list, isList := patch[key].([]any)
+		if !isList {
+			return report.Faultf("must be a list, not %v", report.Words(schema.Describe(patch[key]))).Under(key)
+		}
+		_, name, _ := strings.Cut(key, "/")
+		current, present := result.Map[name].([]any)
+		switch {
+		case key == retainKeysKey:
+			if fault := retain(result, patch, keys, list); fault != nil {
+				return fault
+			}
+		case !present:
+		case strings.HasPrefix(key, deletePrefix):
+			unwanted := setOf(list)
+			result.set(name, slices.DeleteFunc(slices.Clone(current), func(e any) bool { return unwanted[contentID(e)] }))
+		case patch[name] == nil:
+			ordered, fault := reorder(current, list, shape.Field(name, current).List())
+			if fault != nil {
+				return fault.Under(name)
+			}
+			result.set(name, ordered)
+		}
+	}
+	return nil
+}
+
+func retain(result *draft, patch tree.Map, keys []string, retained []any) *report.Fault {
+	for _, key := range keys {
+		if _, set := result.Map[key]; set && !IsDirective(key) && patch[key] != nil && !slices.Contains(retained, any(key)) {
+			return report.Faultf("the patch sets %q, which its $retainKeys leaves out", key)
+		}
+	}
+	for _, key := range tree.Keys(result.Map) {
+		if !slices.Contains(retained, any(key)) {
+			result.remove(key)
+		}
+	}
+	return nil
+}
+
+// draft is a map that is copied before it is first changed.
+type draft struct {
+	tree.Map
+	own bool
+}
+
+func (d *draft) set(key string, v any) {
+	if old, present := d.Map[key]; !present || !tree.Same(old, v) {
+		d.claim()[key] = v
+	}
+}
+
+func (d *draft) remove(key string) {
+	if _, present := d.Map[key]; present {
+		delete(d.claim(), key)
+	}
+}
+
+func (d *draft) claim() tree.Map {
+	if !d.own {
+		d.Map, d.own = tree.Clone(d.Map), true
+	}
+	return d.Map
+}

@@ -1,0 +1,44 @@
+package merge
+
+import "github.com/release-fn/release-fn/schema"
+
+// Shape is what is known of a value's type, from each place that may know.
+// Any of them may be nil.
+type Shape struct {
+	// Declared are the Release's mergeKeys, its schemas and a CRD in the input.
+	// The first that knows how a list merges decides.
+	Declared [3]*schema.Type
+	// Builtin is the type in the built-in table, which is asked last.
+	Builtin *schema.Type
+}
+
+// Field returns the shape under a key, given versions of the value there.
+func (s Shape) Field(key string, values ...any) Shape {
+	for i, t := range s.Declared {
+		s.Declared[i] = t.Field(key)
+	}
+	s.Builtin = s.Builtin.Child(key, values...)
+	return s
+}
+
+// Element returns the shape of a list's elements.
+func (s Shape) Element() Shape {
+	for i, t := range s.Declared {
+		s.Declared[i] = t.Element()
+	}
+	s.Builtin = s.Builtin.Element()
+	return s
+}
+
+// List returns the type that says how a list merges, or nil if none does.
+func (s Shape) List() *schema.Type {
+	for _, t := range s.Declared {
+		if t != nil && t.Strategy != schema.Unknown {
+			return t
+		}
+	}
+	if s.Builtin.Is(schema.List) {
+		return s.Builtin
+	}
+	return nil
+}

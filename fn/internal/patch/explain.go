@@ -1,0 +1,66 @@
+package patch
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// missingKey says that a map lacks the first token of a path, what the map has,
+// and what was probably meant.
+func (w *walker) missingKey(m tree.Map, t *schema.Type, path tree.Path) *report.Fault {
+	keys := tree.Keys(m)
+	hint := schema.Suggest(path[0], keys)
+	if hint == "" && t.Is(schema.Struct) && t.Field(path[0]) == nil {
+		hint = schema.Suggest(path[0], t.FieldNames())
+	}
+	for n := len(path); n > 1; n-- {
+		joined := strings.Join(path[:n], "/")
+		if _, found := m[joined]; found || n == len(path) && t.Is(schema.Map) && t.Elem.Accepts("") {
+			hint = fmt.Sprintf("; in a key, / is written ~1: %s", tree.Escape(joined))
+			break
+		}
+	}
+	var mend report.Words
+	if w.op.Op == "replace" && len(path) == 1 {
+		mend = "; use add to create a key"
+	}
+	if len(keys) == 0 {
+		return report.Faultf("not found: the map is empty%v%v", hint, mend)
+	}
+	return report.Faultf("not found: the map has %v%v", w.private(report.List(keys)+hint), mend)
+}
+
+// missingElement says that a selector chooses nothing, and what it could choose.
+func (w *walker) missingElement(list []any, s tree.Selector) *report.Fault {
+	var present, values []string
+	for _, element := range list {
+		if own, ok := tree.Select(element, s.Fields); ok {
+			present, values = append(present, own.String()), append(values, own.Values[0])
+		}
+	}
+	if len(present) == 0 {
+		return report.Faultf("not found: none of the list's %d elements has what the selector compares", len(list))
+	}
+	return report.Faultf("not found: the list has %v", w.private(report.List(present)+schema.Suggest(s.Values[0], values)))
+}
+
+// private marks names that come from inside a string, and so are part of a value.
+func (w *walker) private(names string) any {
+	if w.embedded {
+		return report.Data(names)
+	}
+	return names
+}
+
+func selectorHint(list []any, token string) string {
+	for _, element := range list {
+		if tree.Get(element, "name") == token {
+			return fmt.Sprintf("; did you mean [name=%s]?", token)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,120 @@
+// Package patch applies JSON patch operations (RFC 6902) to copy-on-write
+// values. Where the RFC would fail, its paths also take selectors, * and a way
+// into YAML or JSON that is held in a string.
+package patch
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Operation is one step of a patch.
+type Operation struct {
+	Op         string
+	Path, From tree.Path
+	// Value gives the value for a place of some type, which is nil if not known.
+	Value func(*schema.Type) any
+
+	Optional, CreateParents, IfAbsent bool
+}
+
+// Patcher applies a run of operations to one value.
+type Patcher struct {
+	// Value is the result so far. Once it has been read, Share must be called
+	// before the next operation.
+	Value any
+	Type  *schema.Type
+
+	drafts
+}
+
+// Apply applies one operation. After a fault, the patcher is of no more use.
+func (p *Patcher) Apply(op Operation) *report.Fault {
+	switch op.Op {
+	case "move", "copy":
+		return p.transfer(op)
+	case "test":
+		return p.run(op, op.Path, func(at place) (any, *report.Fault) {
+			if want := op.Value(at.typ); !tree.Equal(at.value, want) {
+				return nil, report.Faultf("the test failed: the value is %v, not %v", report.Value{V: at.value}, report.Value{V: want})
+			}
+			return at.value, nil
+		})
+	case "remove":
+		return p.run(op, op.Path, func(place) (any, *report.Fault) { return removed{}, nil })
+	}
+	return p.run(op, op.Path, func(at place) (any, *report.Fault) { return op.Value(at.typ), nil })
+}
+
+// transfer is move and copy: a read or a removal at From, then an add at Path.
+func (p *Patcher) transfer(op Operation) *report.Fault {
+	moves := op.Op == "move"
+	if moves && len(op.From) < len(op.Path) && slices.Equal(op.From, op.Path[:len(op.From)]) {
+		return report.Faultf("a value cannot be moved into itself").Under(op.Path...)
+	}
+	if shared := p.sharedWildcard(op); shared > 0 {
+		inner := op
+		inner.From, inner.Path = op.From[shared:], op.Path[shared:]
+		return p.run(Operation{Op: "test", Optional: op.Optional}, op.From[:shared], func(at place) (any, *report.Fault) {
+			element := Patcher{Value: at.value, Type: at.typ}
+			fault := element.transfer(inner)
+			return element.Value, fault
+		})
+	}
+	stays := slices.Equal(op.From, op.Path)
+	var values []any
+	fault := p.run(Operation{Op: "read", Optional: op.Optional}, op.From, func(at place) (any, *report.Fault) {
+		if values = append(values, at.value); moves && !stays {
+			return removed{}, nil
+		}
+		return at.value, nil
+	})
+	switch {
+	case fault != nil, len(values) == 0, moves && stays:
+		return fault
+	case len(values) > 1:
+		return report.Faultf("from chooses %d values; with * in from, path must go through the same *", len(values)).Under(op.From...)
+	}
+	if !moves || !tree.IsScalar(values[0]) && slices.Contains(op.Path, "*") {
+		p.Share()
+	}
+	fault = p.run(Operation{Op: "add"}, op.Path, func(place) (any, *report.Fault) { return values[0], nil })
+	if fault == nil && !moves && !tree.IsScalar(values[0]) && !tree.Fits(p.Value, report.MaxObject, report.MaxDepth) {
+		return report.Faultf("%v", report.ErrGrown)
+	}
+	return fault
+}
+
+// sharedWildcard returns the length of the shortest start that From and Path
+// share and that ends in the * of a list, or 0.
+func (p *Patcher) sharedWildcard(op Operation) int {
+	for i := 0; i+1 < min(len(op.From), len(op.Path)) && op.From[i] == op.Path[i]; i++ {
+		if op.From[i] != "*" {
+			continue
+		}
+		if parent, _ := op.From[:i].Lookup(p.Value); tree.At[tree.Map](parent) == nil {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func (p *Patcher) run(op Operation, path tree.Path, do action) (fault *report.Fault) {
+	w := walker{op: op, do: do, drafts: &p.drafts}
+	var v any
+	if len(path) == 0 {
+		v, fault = do(place{p.Value, p.Type})
+	} else {
+		v, fault = w.descend(place{p.Value, p.Type}, "", path)
+	}
+	if v == (removed{}) {
+		return report.Faultf("the whole object cannot be removed here; use a strategicMergePatch with $patch: delete")
+	}
+	if fault == nil {
+		p.Value = v
+	}
+	return fault
+}
