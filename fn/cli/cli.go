@@ -1,0 +1,114 @@
+// Package cli is the release-fn command line.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/release-fn/release-fn/fn/internal/pipeline"
+	"github.com/release-fn/release-fn/fn/internal/report"
+)
+
+// The exit codes.
+const (
+	exitFailed  exit = 1
+	exitUsage   exit = 2
+	exitClosed  exit = 3
+	exitUnknown exit = 4
+)
+
+// exit ends a command whose messages have been written.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Process is what a run may use of its surroundings.
+type Process struct {
+	Args           []string
+	Environ        []string
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// app is one run of the command line.
+type app struct {
+	Process
+	options  pipeline.Options
+	settings []string
+	releases []string
+	results  string
+	started  bool // the command line was understood
+}
+
+// Run runs the command line and returns the exit code.
+func Run(ctx context.Context, process Process) int {
+	stdout := &checkedWriter{Writer: process.Stdout}
+	a := &app{Process: process}
+	root := a.functionCommand()
+	root.AddCommand(a.renderCommand(), a.validateCommand(), a.versionCommand())
+	root.SetArgs(append([]string{}, process.Args...))
+	root.SetOut(stdout)
+	root.SetErr(process.Stderr)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		err := a.readEnvironment(cmd.Flags())
+		a.started = err == nil
+		return err
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil && stdout.err != nil {
+		err, a.started = stdout.err, true
+	}
+	if code, ok := errors.AsType[exit](err); ok || err == nil {
+		return int(code)
+	}
+	if _, isUsage := errors.AsType[usageError](err); isUsage || !a.started {
+		_, _ = fmt.Fprintf(a.Stderr, "error: %s\nSee '%s --help'.\n", report.HideCredentials(err.Error()), cmd.CommandPath())
+		return int(exitUsage)
+	}
+	_ = a.finish(report.Of(err)) // it can only say that the run failed
+	return int(exitFailed)
+}
+
+// finish shows the results, and returns an exit code if they hold an error.
+func (a *app) finish(results report.Results) error {
+	if a.results != "" {
+		if err := writeFile(a.results, resultsDocument(results)); err != nil {
+			results = append(results, report.Errorf("writing the results: %v", err)...)
+		}
+	}
+	if results.Print(a.Stderr); results.Failed() {
+		return exitFailed
+	}
+	return nil
+}
+
+// checkedWriter remembers a failed write, which cobra's help would drop.
+type checkedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.Writer.Write(p)
+	if err != nil {
+		w.err = fmt.Errorf("writing the output: %w", err)
+	}
+	return n, w.err
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/pipeline"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// read returns the text of a file, or of the standard input for "-".
+func (a *app) read(ctx context.Context, name string) (manifest.File, error) {
+	var file manifest.File
+	err := pipeline.UntilDone(ctx, func() (err error) {
+		if name == "-" {
+			file, err = manifest.Read(pipeline.Stdin, a.Stdin)
+			return err
+		}
+		opened, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		file, err = manifest.Read(name, opened)
+		return err
+	})
+	if err != nil {
+		return manifest.File{}, err
+	}
+	return file, nil
+}
+
+// readAll reads files, and the manifests in folders. It reads no file twice, and
+// none that is among those to skip.
+func (a *app) readAll(ctx context.Context, paths []string, skip []manifest.File) ([]manifest.File, error) {
+	var files []manifest.File
+	seen, size := map[string]bool{}, 0
+	for _, file := range skip {
+		seen[absolute(file.Name)] = true
+	}
+	for _, path := range paths {
+		names, err := expand(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			if seen[absolute(name)] {
+				continue
+			}
+			seen[absolute(name)] = true
+			file, err := a.read(ctx, name)
+			if err != nil {
+				return nil, err
+			}
+			if size += len(file.Text); size > report.MaxInput {
+				return nil, report.ErrInput
+			}
+			files = append(files, file)
+		}
+	}
+	return files, nil
+}
+
+func absolute(name string) string {
+	if abs, err := filepath.Abs(name); err == nil {
+		return abs
+	}
+	return name
+}
+
+// expand lists the YAML and JSON files under a folder, in order, but for those
+// whose names or folders start with a dot. Any other path stands for itself.
+func expand(path string) (names []string, err error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}, nil //nolint:nilerr // reading it will give the error
+	}
+	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
+		case err != nil:
+			return fmt.Errorf("%s: %w", path, err)
+		case hidden && entry.IsDir():
+			return fs.SkipDir
+		case !hidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+			names = append(names, filepath.Join(path, name))
+		}
+		return nil
+	})
+	if err == nil && len(names) == 0 {
+		err = fmt.Errorf("%s has no .yaml, .yml or .json files", path)
+	}
+	return names, err
+}
+
+// job reads the -r files and the paths.
+func (a *app) job(ctx context.Context, paths []string) (job pipeline.Job, err error) {
+	if slices.Contains(paths, "-") && slices.Contains(a.releases, "-") {
+		return job, usagef("the standard input cannot hold both the -r file and the manifests")
+	}
+	job.Options = a.options
+	if job.Support, err = a.readAll(ctx, a.releases, nil); err == nil {
+		job.Input, err = a.readAll(ctx, paths, job.Support)
+	}
+	return job, err
+}
+
+// manifestJob is job for a command that needs manifests, from stdin if from nowhere else.
+func (a *app) manifestJob(ctx context.Context, paths []string) (pipeline.Job, error) {
+	if len(paths) == 0 && isTerminal(a.Stdin) {
+		return pipeline.Job{}, usagef("name the files or folders of manifests, or pipe them in")
+	}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	return a.job(ctx, paths)
+}
+
+func resultsDocument(results report.Results) string {
+	return manifest.Encode(tree.Map{"results": results.Values()})
+}
+
+// writeFile replaces a file in one step, so that it is never seen half written.
+// It writes through a link, and keeps the file's permissions.
+func writeFile(name, text string) error {
+	mode := fs.FileMode(0o644)
+	if info, err := os.Stat(name); err == nil {
+		if mode = info.Mode(); !mode.IsRegular() {
+			return os.WriteFile(name, []byte(text), 0o600) // a pipe or device cannot be replaced
+		}
+		if name, err = filepath.EvalSymlinks(name); err != nil {
+			return err
+		}
+	}
+	temporary, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+".*")
+	if err != nil {
+		return err
+	}
+	_, err = temporary.WriteString(text)
+	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
+		err = os.Rename(temporary.Name(), name)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(temporary.Name()))
+	}
+	return nil
+}

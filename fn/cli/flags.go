@@ -1,0 +1,81 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+const (
+	envPrefix = "RELEASE_FN_"
+	// inEnvironment annotates the flags that are also variables, for hosts that pass no arguments.
+	inEnvironment = "environment"
+)
+
+// shared adds flags that are also RELEASE_FN_* variables.
+func shared(cmd *cobra.Command, add func(*pflag.FlagSet)) {
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	add(flags)
+	flags.VisitAll(func(f *pflag.Flag) { f.Annotations = map[string][]string{inEnvironment: nil} })
+	cmd.Flags().AddFlagSet(flags)
+}
+
+// addContextFlags adds the flags of every command that compiles a Release.
+func (a *app) addContextFlags(cmd *cobra.Command) {
+	shared(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&a.options.Cluster, "cluster", "", "use the Cluster called `NAME` in place of the Release's own")
+		flags.StringArrayVar(&a.settings, "set", nil, "set a cluster value, as `KEY=VALUE`")
+		flags.BoolVar(&a.options.Strict, "strict", false, "make every warning an error")
+		flags.StringVar(&a.results, "results", "", "also write the results to `FILE`, as YAML")
+	})
+}
+
+func (a *app) addReleaseFlag(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&a.releases, "release", "r", nil, "read the Release, or objects that support it, from `FILE`")
+}
+
+func (a *app) getenv(name string) string {
+	for _, entry := range slices.Backward(a.Environ) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// readEnvironment fills the flags that were not given from their variables. A
+// flag that may repeat takes a list with commas between.
+func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
+	flags.VisitAll(func(f *pflag.Flag) {
+		name := envPrefix + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
+		value := a.getenv(name)
+		if _, ok := f.Annotations[inEnvironment]; !ok || value == "" {
+			return
+		}
+		if list, ok := f.Value.(pflag.SliceValue); ok {
+			err = errors.Join(err, list.Replace(append(strings.Split(value, ","), list.GetSlice()...)))
+		} else if !f.Changed && f.Value.Set(value) != nil {
+			err = errors.Join(err, fmt.Errorf("%s=%s is not a valid %s", name, value, f.Value.Type()))
+		}
+	})
+	// kustomize drops a variable whose value holds "=", so a key may be part of the name.
+	var settings []string
+	for _, entry := range a.Environ {
+		if setting, ok := strings.CutPrefix(entry, envPrefix+"SET_"); ok {
+			settings = append(settings, setting)
+		}
+	}
+	a.options.Set = map[string]string{}
+	for _, setting := range append(settings, a.settings...) {
+		key, value, ok := strings.Cut(setting, "=")
+		if !ok || key == "" {
+			return fmt.Errorf("--set takes KEY=VALUE, not %q", setting)
+		}
+		a.options.Set[key] = value
+	}
+	return err
+}

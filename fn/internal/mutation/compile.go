@@ -1,0 +1,237 @@
+// Package mutation compiles a Release's mutations, which is their admission,
+// and applies them to one object at a time.
+package mutation
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Program is a compiled Release. It is safe for concurrent use.
+type Program struct {
+	// Labels are what messages call each mutation.
+	Labels []string
+
+	release *krm.Release
+	sources *source.Reader
+	rules   []*rule
+	index   index
+	shapes  shapes
+}
+
+// rule is a target with the steps to take on what it matches. A mutation is one
+// rule, unless its documents each choose their own objects.
+type rule struct {
+	mutation int
+	target   *target
+	at       string
+	optional bool
+	steps    []step
+	// choosy rules match only where a step says that it applied.
+	choosy bool
+	// namesLocalConfig rules mention that annotation, and so may remove it.
+	namesLocalConfig bool
+	// privacy is raised if a Secret gave the target.
+	privacy report.Privacy
+}
+
+// step is one document or list of operations.
+type step struct {
+	// apply returns the changed value, or nil to delete it.
+	apply   func(s *scope, value tree.Map) (tree.Map, *report.Fault)
+	privacy report.Privacy
+}
+
+// Options say how much of a Release's surroundings is at hand.
+type Options struct {
+	// Partial skips the sources that are not there, for admission without objects.
+	Partial bool
+}
+
+// sourcesAtOnce bounds how many mutations are compiled, and so how many Git
+// sources are fetched, at one time.
+const sourcesAtOnce = 8
+
+// Compile checks every mutation, whether or not it will match anything, and
+// reads its sources. The program is of no use if the results hold an error.
+func Compile(ctx context.Context, release *krm.Release, sources *source.Reader, options Options) (*Program, report.Results) {
+	p := &Program{release: release, sources: sources}
+	compilers := make([]compiler, len(release.Mutations))
+	var group errgroup.Group
+	group.SetLimit(sourcesAtOnce)
+	for i, m := range release.Mutations {
+		label := m.Name
+		if label == "" {
+			label = m.Type
+		}
+		p.Labels = append(p.Labels, fmt.Sprintf("mutations[%d] (%s)", i, label))
+		compilers[i] = compiler{admission: admission{p, options, tree.Path{"mutations", strconv.Itoa(i)}, nil}, Mutation: m, index: i}
+		group.Go(func() error {
+			compilers[i].compile(ctx)
+			return nil
+		})
+	}
+	spec := admission{p, options, tree.Path{"spec"}, nil}
+	spec.compileShapes(ctx)
+	_ = group.Wait() // faults are gathered in the compilers
+	results := spec.results
+	for _, c := range compilers {
+		p.rules, results = append(p.rules, c.rules...), append(results, c.results...)
+	}
+	p.index = newIndex(p.rules)
+	return p, results
+}
+
+// admission gathers the faults of one part of the Release.
+type admission struct {
+	*Program
+	options Options
+	path    tree.Path
+	results report.Results
+}
+
+func (a *admission) failf(path tree.Path, format string, args ...any) {
+	a.results = append(a.results, a.release.Object.Errorf(a.path.Child(path...), format, args...))
+}
+
+func (a *admission) warnf(path tree.Path, format string, args ...any) {
+	a.failf(path, format, args...)
+	a.results[len(a.results)-1].Severity = report.Warning
+}
+
+// text is an inline document, or the content of a source.
+type text struct {
+	source.Content
+	path tree.Path // in the Release
+}
+
+// fail reports a fault in a text, as far as its privacy allows.
+func (a *admission) fail(t text, err error) {
+	message := report.AsFault(err).Text(t.Privacy)
+	if e, ok := errors.AsType[*manifest.Error](err); ok && error(e) == err {
+		message = fmt.Sprintf("line %d: %s", e.Line, e.Fault.Text(max(t.Privacy, e.Privacy)))
+	}
+	if t.Name != "" {
+		message = t.Name + ": " + message
+	}
+	a.failf(t.path, "%s", message)
+}
+
+// read returns a source's text, and whether there is one to compile.
+func (a *admission) read(ctx context.Context, s schema.Source, path ...string) (text, bool) {
+	if !slices.Contains([]string{"ConfigMap", "Secret", "File", "GitRepository"}, s.Kind) || s.Path == "" && a.given(path...)["path"] != "" {
+		return text{}, false // decoding has said so
+	}
+	var content source.Content
+	err := a.sources.Check(s)
+	if err == nil {
+		content, err = a.sources.Read(ctx, s)
+	}
+	if err != nil && (!a.options.Partial || !errors.Is(err, krm.ErrNotFound)) {
+		a.failf(path, "%v", err)
+	}
+	return text{content, path}, err == nil
+}
+
+// given returns a map of the Release as it was written.
+func (a *admission) given(path ...string) tree.Map {
+	v, _ := a.path.Child(path...).Lookup(a.release.Object.Value)
+	return tree.At[tree.Map](v)
+}
+
+// compiler compiles one mutation.
+type compiler struct {
+	admission
+	schema.Mutation
+	index int
+	// names are the top-level names that its templates and CEL may use.
+	names []string
+	rules []*rule
+
+	namesLocalConfig bool
+}
+
+// note remembers what a document or path of the mutation mentions.
+func (c *compiler) note(text string) {
+	c.namesLocalConfig = c.namesLocalConfig || strings.Contains(text, "local-config")
+}
+
+// fieldsOf lists the fields that belong to each type alone.
+var fieldsOf = map[string][]string{
+	schema.JSONPatch:      {"at", "patches", "from", "template"},
+	schema.StrategicMerge: {"at", "inline", "from", "template"},
+	schema.GoTemplate:     {"at", "inline", "from", "merge"},
+	schema.CELTransform:   {"at", "inline", "from", "merge"},
+	schema.SyncWave:       {"waveStrategy"},
+}
+
+func (c *compiler) compile(ctx context.Context) {
+	if c.names = []string{"cluster", "self", "object"}; c.At != "" {
+		c.names = append(c.names, "item")
+	}
+	main := &rule{mutation: c.index, at: c.At, optional: c.Optional, target: c.compileTarget(c.Target, tree.Path{"target"})}
+	own, known := fieldsOf[c.Type]
+	if !known {
+		return
+	}
+	given := c.given()
+	for _, field := range []string{"at", "patches", "inline", "from", "template", "merge", "waveStrategy"} {
+		if given[field] != nil && !slices.Contains(own, field) {
+			c.failf(tree.Path{field}, "a %s has no such field; it takes %s", c.Type, report.List(own))
+		}
+	}
+	c.rules = []*rule{main}
+	switch c.Type {
+	case schema.JSONPatch:
+		main.steps = c.jsonPatch(ctx)
+	case schema.StrategicMerge:
+		c.rules = c.strategicMerge(ctx, main)
+	case schema.GoTemplate:
+		main.steps = c.goTemplate(ctx)
+	case schema.CELTransform:
+		main.steps = c.celTransform(ctx)
+	case schema.SyncWave:
+		main.steps = c.syncWave()
+	}
+	for _, r := range c.rules {
+		r.namesLocalConfig = c.namesLocalConfig
+	}
+}
+
+// texts returns the inline documents, then the one from the source.
+func (c *compiler) texts(ctx context.Context) []text {
+	var texts []text
+	_, isList := c.given()["inline"].([]any)
+	for i, inline := range c.Inline {
+		t := text{source.Content{File: manifest.File{Text: inline}}, tree.Path{"inline"}}
+		if isList {
+			t.path = t.path.Child(strconv.Itoa(i))
+		}
+		texts = append(texts, t)
+	}
+	if c.From == nil && len(texts) == 0 {
+		c.failf(nil, "a %s needs inline or from", c.Type)
+	}
+	if c.From != nil {
+		if t, ok := c.read(ctx, *c.From, "from"); ok {
+			texts = append(texts, t)
+		}
+	}
+	for _, t := range texts {
+		c.note(t.Text)
+	}
+	return texts
+}

@@ -1,0 +1,165 @@
+package mutation
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/merge"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// site is where a mutation starts: the object, a pod spec or a container.
+type site struct {
+	typ *schema.Type
+	// pattern is the way there, with * for list elements.
+	pattern tree.Path
+	// path gives the way there with the elements named, for messages.
+	path func() tree.Path
+}
+
+func rootSite(ref report.Ref) (at site, builtin bool) {
+	at.typ, builtin = schema.ForKind(ref.APIVersion, ref.Kind)
+	at.path = func() tree.Path { return nil }
+	return at, builtin
+}
+
+func (s site) field(key string, t *schema.Type) site {
+	return site{t, s.pattern.Child(key), func() tree.Path { return s.path().Child(key) }}
+}
+
+func (s site) element(list []any, i int, fields func() []string) site {
+	return site{s.typ.Element(), s.pattern.Child("*"), func() tree.Path { return s.path().Child(tree.Address(list, i, fields())) }}
+}
+
+// within follows the site's pattern from the shape of its object.
+func (s site) within(shape merge.Shape) merge.Shape {
+	for _, token := range s.pattern {
+		if token == "*" {
+			shape = shape.Element()
+		} else {
+			shape = shape.Field(token)
+		}
+	}
+	return shape
+}
+
+// visitor changes the value at a site, or returns nil to remove it. The path of
+// its fault starts at that site.
+type visitor func(site, tree.Map) (tree.Map, *report.Fault)
+
+// visit calls the visitor at each site that an "at" means, and returns the
+// object with their results in place. The path of its fault starts at the object.
+func visit(object tree.Map, ref report.Ref, at string, do visitor) (tree.Map, *report.Fault) {
+	root, builtin := rootSite(ref)
+	if at == "" {
+		return do(root, object)
+	}
+	if ref.Kind == "CustomResourceDefinition" {
+		return object, nil
+	}
+	w := siteWalker{do: do, builtin: builtin, containers: at == "containers"}
+	visited := w.fields(root, object)
+	return visited, w.fault
+}
+
+type siteWalker struct {
+	do         visitor
+	builtin    bool
+	containers bool
+	fault      *report.Fault
+}
+
+func (w *siteWalker) call(at site, value tree.Map) any {
+	if w.fault != nil {
+		return value
+	}
+	result, fault := w.do(at, value)
+	switch {
+	case fault != nil:
+		w.fault = fault.Under(at.path()...)
+		return value
+	case result == nil:
+		return nil
+	}
+	return result
+}
+
+func (w *siteWalker) value(at site, v any) any {
+	switch v := v.(type) {
+	case []any:
+		return w.elements(at, v, w.value)
+	case tree.Map:
+		if at.typ.Named("PodSpec") || !w.builtin && schema.IsPodSpec(v) {
+			at.typ = schema.PodSpec()
+			return w.podSpec(at, v)
+		}
+		return w.fields(at, v)
+	}
+	return v
+}
+
+// fields looks for pod specs in a map. Built-in kinds keep theirs under a few known keys.
+func (w *siteWalker) fields(at site, m tree.Map) tree.Map {
+	keys := []string{"spec", "template", "jobTemplate"}
+	if !w.builtin {
+		keys = tree.Keys(m)
+	}
+	for _, key := range keys {
+		if tree.IsScalar(m[key]) || len(at.pattern) == 0 && (key == "metadata" || key == "status") {
+			continue
+		}
+		m = put(m, key, w.value(at.field(key, at.typ.Field(key)), m[key]))
+	}
+	return m
+}
+
+func put(m tree.Map, key string, v any) tree.Map {
+	switch {
+	case tree.Same(v, m[key]):
+		return m
+	case v == nil:
+		return tree.Without(m, key)
+	}
+	return tree.With(m, v, key)
+}
+
+func (w *siteWalker) elements(at site, list []any, each func(site, any) any) []any {
+	var identified []string
+	fields := func() []string {
+		if identified == nil {
+			identified = tree.Identify(at.typ, list)
+		}
+		return identified
+	}
+	results := make([]any, 0, len(list))
+	for i, element := range list {
+		if !tree.IsScalar(element) {
+			if element = each(at.element(list, i, fields), element); element == nil {
+				continue
+			}
+		}
+		results = append(results, element)
+	}
+	if slices.EqualFunc(list, results, tree.Same) {
+		return list
+	}
+	return results
+}
+
+func (w *siteWalker) podSpec(at site, spec tree.Map) any {
+	if !w.containers {
+		return w.call(at, spec)
+	}
+	for _, key := range []string{"initContainers", "containers", "ephemeralContainers"} {
+		if list, ok := spec[key].([]any); ok {
+			spec = put(spec, key, w.elements(at.field(key, at.typ.Field(key)), list, func(at site, v any) any {
+				if container, ok := v.(tree.Map); ok {
+					return w.call(at, container)
+				}
+				return v
+			}))
+		}
+	}
+	return spec
+}

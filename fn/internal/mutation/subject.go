@@ -1,0 +1,120 @@
+package mutation
+
+import (
+	"encoding/base64"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/merge"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// Step is what one mutation did to an object. After is nil if it deleted it.
+type Step struct {
+	Mutation      int
+	Before, After tree.Map
+	// Secret is set if the mutation came from a Secret.
+	Secret bool
+}
+
+// subject is an object on its way through the mutations.
+type subject struct {
+	source       krm.Object
+	value        tree.Map
+	ref          report.Ref
+	earlierNames []string
+
+	hid    bool     // whether the host's annotations have been taken off value
+	hidden tree.Map // and what they were
+
+	steps    []Step
+	replaced []replacement
+	results  report.Results
+	// tainted is set once a mutation from a Secret has changed the object.
+	tainted bool
+}
+
+// replacement is a list that a mutation replaced without saying so.
+type replacement struct {
+	merge.Replacement
+	mutation  int
+	strategic bool
+}
+
+func newSubject(o krm.Object) *subject {
+	return &subject{source: o, value: o.Value, ref: o.Ref, earlierNames: krm.EarlierNames(o.Value)}
+}
+
+// visible returns the object as mutations see it.
+func (s *subject) visible() tree.Map {
+	if !s.hid {
+		s.value, s.hidden = krm.Hide(s.value)
+		s.hid = true
+	}
+	return s.value
+}
+
+// record takes the result of a rule, and reports whether the object's identity changed.
+func (s *subject) record(step Step) bool {
+	s.steps, s.value, s.tainted = append(s.steps, step), step.After, s.tainted || step.Secret
+	previous := s.ref
+	s.ref = manifest.RefOf(s.value)
+	return s.ref != previous
+}
+
+// restored returns the object with what belongs to the host put back.
+func (s *subject) restored() tree.Map {
+	if s.value == nil {
+		return nil
+	}
+	value, _ := krm.Hide(s.value)
+	return krm.Annotate(value, s.hidden)
+}
+
+// say adds a result about the object. privacy is that of the fault's own source.
+func (s *subject) say(severity report.Severity, label string, fault *report.Fault, privacy report.Privacy) {
+	var field string
+	if privacy < report.SecretSource {
+		field = report.Shorten(fault.Path.String(), 400)
+	}
+	if s.tainted {
+		privacy = report.SecretSource
+	}
+	isSecret := s.source.Ref.Kind == "Secret"
+	if isSecret {
+		privacy = max(privacy, report.SecretObject)
+	}
+	cause := (&report.Fault{Format: fault.Format, Args: fault.Args}).Text(privacy)
+	if isSecret {
+		scrub := scrubber(s.source.Value)
+		field, cause = scrub.Replace(field), scrub.Replace(cause)
+	}
+	if field != "" {
+		cause = field + ": " + cause
+	}
+	r := s.source.Result(severity, label+": "+s.source.Ref.String()+": "+cause)
+	r.Field, r.Topic = field, label+fault.Format
+	s.results = append(s.results, r)
+}
+
+// scrubber withholds a Secret's values where a template has put them in a key
+// or a path, which messages otherwise show.
+func scrubber(secret tree.Map) *strings.Replacer {
+	const shortest = 5 // anything shorter would match our own words
+	var pairs []string
+	for _, field := range []string{"data", "stringData"} {
+		entries := tree.At[tree.Map](secret, field)
+		for _, key := range tree.Keys(entries) {
+			text := tree.Text(entries[key])
+			decoded, _ := base64.StdEncoding.DecodeString(text)
+			for _, form := range []string{text, tree.Escape(text), string(decoded)} {
+				if form = strings.TrimSpace(form); len(form) >= shortest {
+					pairs = append(pairs, form, report.Withheld)
+				}
+			}
+		}
+	}
+	return strings.NewReplacer(pairs...)
+}

@@ -1,0 +1,215 @@
+package mutation
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// pattern is one field of a target. The zero pattern matches everything.
+type pattern struct {
+	text string
+	re   *regexp.Regexp // nil if text is literal
+}
+
+func (p pattern) matches(s string) bool {
+	if p.re != nil {
+		return p.re.MatchString(s)
+	}
+	return p.text == "" || p.text == s
+}
+
+// literal returns the one string that the pattern matches, or "".
+func (p pattern) literal() string {
+	if p.re != nil {
+		return ""
+	}
+	return p.text
+}
+
+// target is a compiled schema.Target.
+type target struct {
+	group, version, kind, name, namespace pattern
+
+	labels, annotations labels.Selector
+	when                *expr.Expression
+	exclude             []*target
+	// used is set once the target, as an exclusion, has matched an object.
+	used atomic.Bool
+}
+
+func isLiteral(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-._:", r)
+	})
+}
+
+func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
+	if given == nil {
+		return &target{}
+	}
+	t := &target{
+		group:       c.compilePattern(given.Group, path, "group"),
+		version:     c.compilePattern(given.Version, path, "version"),
+		kind:        c.compilePattern(given.Kind, path, "kind"),
+		name:        c.compilePattern(given.Name, path, "name"),
+		namespace:   c.compilePattern(given.Namespace, path, "namespace"),
+		labels:      c.compileSelector(given.LabelSelector, path, "labelSelector"),
+		annotations: c.compileSelector(given.AnnotationSelector, path, "annotationSelector"),
+	}
+	if given.When != "" {
+		var fault *report.Fault
+		if t.when, fault = expr.CompileCEL(given.When, c.names); fault != nil {
+			c.failf(path.Child("when"), "%v", fault)
+		} else if !t.when.MayBeCondition() {
+			c.failf(path.Child("when"), "the condition must give true or false")
+		}
+	}
+	for i := range given.Exclude {
+		t.exclude = append(t.exclude, c.compileTarget(&given.Exclude[i], path.Child("exclude", strconv.Itoa(i))))
+	}
+	return t
+}
+
+func (c *compiler) compilePattern(text string, path tree.Path, field string) pattern {
+	if isLiteral(text) {
+		return pattern{text: text}
+	}
+	if _, err := regexp.Compile(text); err != nil {
+		hint := ""
+		if strings.HasPrefix(text, "*") {
+			hint = "; any text is .*"
+		} else if strings.Contains(text, "(?!") {
+			hint = "; to leave objects out, use exclude"
+		}
+		c.failf(path.Child(field), "%s is not a regular expression (RE2): %v%s", text, err, hint)
+		return pattern{text: text}
+	}
+	re, _ := regexp.Compile("^(?:" + text + ")$") // fails only after an open \Q, which then matches nothing
+	return pattern{text, re}
+}
+
+func (c *compiler) compileSelector(text string, path tree.Path, field string) labels.Selector {
+	if text == "" {
+		return nil
+	}
+	selector, err := labels.Parse(text)
+	if err != nil {
+		c.failf(path.Child(field), "%q is not a selector: %v", text, err)
+	}
+	return selector
+}
+
+// headerTarget chooses objects by whichever of its header a document gives.
+func headerTarget(ref report.Ref) *target {
+	t := &target{kind: pattern{text: ref.Kind}, name: pattern{text: ref.Name}, namespace: pattern{text: ref.Namespace}}
+	if group, version := ref.GroupVersion(); version != "" {
+		t.group, t.version = pattern{text: cmp.Or(group, "core")}, pattern{text: version}
+	}
+	return t
+}
+
+// matches judges all of the target but its conditions.
+func (t *target) matches(s *subject) bool {
+	return t.matchesRef(s.ref, s.earlierNames) &&
+		(t.labels == nil || t.labels.Matches(labelSet(tree.At[tree.Map](s.value, "metadata", "labels")))) &&
+		(t.annotations == nil || t.annotations.Matches(labelSet(tree.At[tree.Map](s.visible(), "metadata", "annotations")))) &&
+		!slices.ContainsFunc(t.exclude, func(e *target) bool { return e.excludes(s) && !e.conditional() })
+}
+
+func (t *target) excludes(s *subject) bool {
+	matches := t.matches(s)
+	if matches {
+		t.used.Store(true)
+	}
+	return matches
+}
+
+func (t *target) matchesRef(ref report.Ref, earlierNames []string) bool {
+	group, version := ref.GroupVersion()
+	return t.kind.matches(ref.Kind) && t.namespace.matches(ref.Namespace) && t.version.matches(version) &&
+		(t.name.matches(ref.Name) || slices.ContainsFunc(earlierNames, t.name.matches)) &&
+		(t.group.matches(group) || group == "" && t.group.matches("core"))
+}
+
+func (t *target) conditional() bool {
+	return t.when != nil || slices.ContainsFunc(t.exclude, (*target).conditional)
+}
+
+// holds judges the conditions of a target that matches.
+func (t *target) holds(s *scope) (bool, *report.Fault) {
+	for _, e := range t.exclude {
+		if e.conditional() && e.matches(s.subject) {
+			if excluded, fault := e.holds(s); excluded || fault != nil {
+				return false, fault
+			}
+		}
+	}
+	if t.when == nil {
+		return true, nil
+	}
+	v, fault := s.evaluate(t.when)
+	if fault != nil {
+		return false, report.Faultf("when: %v", fault)
+	}
+	if holds, ok := v.(bool); ok {
+		return holds, nil
+	}
+	return false, report.Faultf("when: the condition gave %v, not true or false", report.Words(schema.Describe(v)))
+}
+
+func (t *target) String() string {
+	var parts []string
+	add := func(field, text string) {
+		if text != "" {
+			parts = append(parts, field+": "+text)
+		}
+	}
+	add("group", t.group.text)
+	add("version", t.version.text)
+	add("kind", t.kind.text)
+	add("name", t.name.text)
+	add("namespace", t.namespace.text)
+	if t.labels != nil {
+		add("labelSelector", t.labels.String())
+	}
+	if t.annotations != nil {
+		add("annotationSelector", t.annotations.String())
+	}
+	if t.exclude != nil {
+		add("exclude", fmt.Sprint(t.exclude))
+	}
+	return "{" + strings.Join(parts, ", ") + "}"
+}
+
+// labelSet lets a selector read labels or annotations where they are.
+type labelSet tree.Map
+
+func (l labelSet) Lookup(key string) (string, bool) {
+	v, found := l[key]
+	if v == nil {
+		return "", found
+	}
+	return tree.Text(v), true
+}
+
+func (l labelSet) Has(key string) bool {
+	_, found := l[key]
+	return found
+}
+
+func (l labelSet) Get(key string) string {
+	text, _ := l.Lookup(key)
+	return text
+}

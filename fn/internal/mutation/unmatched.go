@@ -1,0 +1,127 @@
+package mutation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Candidate is an object that a target could have meant.
+type Candidate struct {
+	report.Ref
+	LocalConfig bool
+}
+
+// mostSuggestions bounds how many targets get a search through all the objects.
+const mostSuggestions = 10
+
+// Unmatched returns an error for each target that matched nothing in the pass.
+// It stops at a mutation that failed, since later ones did not see every object.
+// objects, which may be nil, gives those to suggest.
+func (p *Pass) Unmatched(objects func() []Candidate) (results report.Results) {
+	for i, r := range p.rules {
+		if !p.matched[i].Load() && !r.optional {
+			results = append(results, p.unmatched(r, objects, objects != nil && len(results) < mostSuggestions))
+		}
+		if objects != nil && len(results) < mostSuggestions {
+			results = append(results, p.idleExclusions(r, objects)...)
+		}
+		if p.failed[i].Load() {
+			break
+		}
+	}
+	return results
+}
+
+func (p *Pass) unmatched(r *rule, objects func() []Candidate, suggest bool) report.Result {
+	message := fmt.Sprintf("the target %s matches no object", r.target)
+	switch {
+	case r.privacy != report.Public:
+		message, suggest = "a document from a Secret matches no object", false
+	case r.choosy && r.at != "":
+		message += " that has a container of the name that the patch gives"
+	case r.choosy:
+		message, suggest = "no object has the kind and name that the template gives", false
+	case r.at != "":
+		message += " that has a pod spec"
+	}
+	if suggest {
+		message += r.target.nearest(objects())
+	}
+	result := p.release.Object.Errorf(tree.Path{"mutations", strconv.Itoa(r.mutation)}, "%s; if that is expected, set optional: true", message)
+	if !suggest {
+		result.Topic = "unmatched"
+	}
+	return result
+}
+
+// idleExclusions warns of an excluded name that no object has but one nearly has.
+func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results report.Results) {
+	for i, e := range r.target.exclude {
+		name := e.name.literal()
+		if name == "" || e.used.Load() {
+			continue
+		}
+		var names []string
+		for _, o := range objects() {
+			if r.target.matchesRef(o.Ref, nil) {
+				names = append(names, o.Name)
+			}
+		}
+		if near := schema.Nearest(name, names); near != "" && !slices.Contains(names, name) && schema.Distance(name, near) <= 2 {
+			path := tree.Path{"mutations", strconv.Itoa(r.mutation), "target", "exclude", strconv.Itoa(i)}
+			warning := p.release.Object.Errorf(path, "no object is named %q, so none is excluded; did you mean %q?", name, near)
+			warning.Severity = report.Warning
+			results = append(results, warning)
+		}
+	}
+	return results
+}
+
+// nearest returns a clause that lists the objects most like the target.
+func (t *target) nearest(objects []Candidate) string {
+	if len(objects) == 0 {
+		return "; the input has no objects"
+	}
+	type scored struct {
+		Candidate
+		distance int
+	}
+	var best []scored
+	for _, o := range objects {
+		s := scored{o, t.distance(o.Ref)}
+		i, _ := slices.BinarySearchFunc(best, s.distance+1, func(b scored, d int) int { return cmp.Compare(b.distance, d) })
+		if i < 3 {
+			best = slices.Insert(best, i, s)[:min(len(best)+1, 3)]
+		}
+	}
+	names := make([]string, len(best))
+	for i, b := range best {
+		group, version := b.GroupVersion()
+		switch names[i] = b.String(); {
+		case b.LocalConfig:
+			names[i] += " (local config, which only its literal name targets)"
+		case !t.version.matches(version) || !t.group.matches(cmp.Or(group, "core")):
+			names[i] += " (" + b.APIVersion + ")"
+		}
+	}
+	return "; the nearest: " + strings.Join(names, ", ")
+}
+
+func (t *target) distance(ref report.Ref) int {
+	far := func(p pattern, s string, most int) int {
+		if p.matches(s) {
+			return 0
+		}
+		return min(1+schema.Distance(p.text, s), most)
+	}
+	group, version := ref.GroupVersion()
+	return far(t.name, ref.Name, 12) + far(t.kind, ref.Kind, 6) + far(t.namespace, ref.Namespace, 2) +
+		far(t.group, cmp.Or(group, "core"), 1) + far(t.version, version, 1)
+}

@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// rename is an object's new identity, and the error to give if another has it too.
+type rename struct {
+	to    report.Ref
+	clash report.Result
+}
+
+func (b *batch) record(o krm.Object, outcome mutation.Outcome) record {
+	r := record{Candidate: mutation.Candidate{Ref: o.Ref, LocalConfig: krm.IsLocalConfig(o.Value)}, deleted: outcome.Value == nil}
+	if len(outcome.Steps) == 0 || r.deleted || tree.Get(outcome.Value, "metadata", "name") == nil {
+		return r
+	}
+	if to := manifest.RefOf(outcome.Value); identity(to) != identity(o.Ref) {
+		var by mutation.Step
+		for _, step := range outcome.Steps {
+			if manifest.RefOf(step.Before) != manifest.RefOf(step.After) {
+				by = step
+			}
+		}
+		name := to.String()
+		if by.Secret {
+			name = report.Withheld
+		}
+		label := b.Program.Labels[by.Mutation]
+		r.renamed = &rename{to, o.Result(report.Error, fmt.Sprintf("%s: %s: the object becomes %s, and so does another", label, o.Ref, name))}
+		r.renamed.clash.Topic = label + "clash"
+	}
+	return r
+}
+
+// identity leaves out the version, which does not make another object.
+func identity(ref report.Ref) report.Ref {
+	ref.APIVersion, _ = ref.GroupVersion()
+	return ref
+}
+
+// gather puts the batches together in input order, and makes the checks that
+// need every object.
+func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
+	var results report.Results
+	var unreadable *manifest.Error
+	objects := 0
+	for i := range batches {
+		b := &batches[i]
+		if unreadable == nil {
+			unreadable = b.unreadable
+		}
+		results, r.Observed, objects = append(results, b.results...), append(r.Observed, b.observed...), objects+len(b.records)
+	}
+	candidates := sync.OnceValue(func() (all []mutation.Candidate) {
+		for _, b := range batches {
+			for _, record := range b.records {
+				all = append(all, record.Candidate)
+			}
+		}
+		return all
+	})
+	switch {
+	case unreadable != nil && unreadable.Entangled:
+		return unreadable
+	case unreadable != nil, objects == 0 && results.Failed():
+	case objects == 0 && r.job.ObjectsOptional:
+	case objects == 0 && !r.job.Function && !slices.ContainsFunc(r.Stream.Items, manifest.Item.HasContent):
+		return errors.New("the input is empty; if a command before this one should have given the manifests, it may have failed")
+	default:
+		results = slices.Concat(results, first.Unmatched(candidates), clashes(batches))
+		if second != nil && !results.Failed() {
+			results = append(results, mutation.OnSecondRun(second.Unmatched(nil))...)
+		}
+	}
+	r.Results = append(r.Results, results.Condense()...)
+	return nil
+}
+
+// clashes returns an error for each object that a mutation gave another's identity.
+func clashes(batches []batch) (results report.Results) {
+	var renames []*rename
+	count := map[report.Ref]int{}
+	for _, b := range batches {
+		for _, r := range b.records {
+			if r.renamed != nil {
+				renames = append(renames, r.renamed)
+				count[identity(r.renamed.to)]++
+			}
+		}
+	}
+	if renames == nil {
+		return nil
+	}
+	for _, b := range batches {
+		for _, r := range b.records {
+			if id := identity(r.Ref); r.renamed == nil && !r.deleted && count[id] > 0 {
+				count[id]++
+			}
+		}
+	}
+	for _, r := range renames {
+		if count[identity(r.to)] > 1 {
+			results = append(results, r.clash)
+		}
+	}
+	return results
+}

@@ -1,0 +1,71 @@
+package pipeline
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+func packageOf(o krm.Object) string {
+	return tree.At[string](krm.Annotations(o.Value), krm.PackagePath)
+}
+
+// adaptToKpt finds out whether kpt is the host. If so, it takes the Release's
+// package for its folder, and refuses mutations that kpt would discard.
+func (r *Run) adaptToKpt() (report.Results, error) {
+	config, catalog := r.Release.Object, r.sources.Catalog
+	kptfiles, err := catalog.OfKind("Kptfile", "kpt.dev/")
+	if err != nil {
+		return nil, err
+	}
+	underKpt := len(kptfiles) > 0 || packageOf(config) != "" || firstIsFromPackage(r.Stream.Items)
+	if !underKpt {
+		return nil, nil
+	}
+	r.inPlace = r.Release.Spec.InPlace == nil || *r.Release.Spec.InPlace
+
+	// A validator's config has no annotations, but its copy among the items has.
+	if file, _ := krm.Origin(config.Value); file == "" {
+		copies, err := catalog.OfKind(config.Ref.Kind, config.Ref.Name)
+		if err != nil {
+			return nil, err
+		}
+		if i := slices.IndexFunc(copies, func(o krm.Object) bool { return o.Ref == config.Ref }); i >= 0 {
+			config = copies[i]
+		}
+	}
+	// Anyone can write the annotation, so it counts only where it names a package.
+	if dir := packageOf(config); dir != "" {
+		if _, err := os.Stat(filepath.Join(dir, "Kptfile")); err == nil {
+			r.sources.Dir = dir
+		}
+	}
+	file, _ := krm.Origin(config.Value)
+	for _, kptfile := range kptfiles {
+		lists := func(stage string) bool {
+			return slices.ContainsFunc(tree.At[[]any](kptfile.Value, "pipeline", stage), func(function any) bool {
+				return path.Clean(tree.At[string](function, "configPath")) == file
+			})
+		}
+		if len(r.Release.Mutations) > 0 && packageOf(kptfile) == packageOf(config) && lists("validators") && !lists("mutators") {
+			return report.Results{r.Release.Object.Errorf(tree.Path{"mutations"},
+				"the Kptfile lists %s only under validators, so kpt would discard these; list it under mutators", file)}, nil
+		}
+	}
+	return nil, nil
+}
+
+func firstIsFromPackage(items []manifest.Item) bool {
+	if len(items) == 0 || !strings.Contains(items[0].Text, "package-path") {
+		return false
+	}
+	doc, err := items[0].Parse()
+	return err == nil && slices.ContainsFunc(krm.Objects(doc), func(o krm.Object) bool { return packageOf(o) != "" })
+}

@@ -1,0 +1,173 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// record is what is kept of an object once its item has been written.
+type record struct {
+	mutation.Candidate
+	deleted bool
+	// renamed is set if a mutation changed the object's identity.
+	renamed *rename
+}
+
+// batch is a run of items that one goroutine works through, and what came of them.
+type batch struct {
+	*Run
+	first, second *mutation.Pass
+
+	records  []record
+	results  report.Results
+	observed []any
+	// unreadable is the first item that could not be parsed.
+	unreadable *manifest.Error
+}
+
+// UntilDone returns what work returns, or why ctx ended if that comes first. It
+// is for work that cannot be interrupted, which is then left to run.
+func UntilDone(ctx context.Context, work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- work() }()
+	select {
+	case err := <-done:
+		if ctx.Err() == nil {
+			return err
+		}
+	case <-ctx.Done():
+	}
+	return context.Cause(ctx)
+}
+
+// mutate runs every item through the program.
+func (r *Run) mutate(ctx context.Context) error {
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	first := r.Program.NewPass(ctx, abort)
+	var second *mutation.Pass
+	if r.inPlace {
+		second = r.Program.NewPass(ctx, abort)
+	}
+	items, workers := r.Stream.Items, runtime.GOMAXPROCS(0)
+	size := max(1, min(len(items)/(16*workers), 64))
+	edits, batches := make([]manifest.Edit, len(items)), make([]batch, (len(items)+size-1)/size)
+
+	var next atomic.Int64
+	err := UntilDone(ctx, func() error {
+		var group sync.WaitGroup
+		for range min(workers, len(batches)) {
+			group.Go(func() {
+				for n := int(next.Add(1)) - 1; n < len(batches) && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
+					start, end := n*size, min((n+1)*size, len(items))
+					batches[n] = batch{Run: r, first: first, second: second, records: make([]record, 0, end-start)}
+					batches[n].work(items[start:end], edits[start:end], abort)
+				}
+			})
+		}
+		group.Wait()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	r.Edits = edits
+	return r.gather(batches, first, second)
+}
+
+func (b *batch) work(items []manifest.Item, edits []manifest.Edit, abort context.CancelCauseFunc) {
+	for i, item := range items {
+		doc, err := item.Parse()
+		if err == nil {
+			edits[i] = b.document(doc)
+			continue
+		}
+		e, _ := errors.AsType[*manifest.Error](err)
+		if b.unreadable == nil {
+			b.unreadable = e
+		}
+		b.results = append(b.results, report.Result{Severity: report.Error, Message: e.Error(), Ref: e.Object, Topic: e.Fault.Format})
+		if _, isLimit := errors.AsType[report.Limit](e); isLimit {
+			abort(e)
+			return
+		}
+	}
+}
+
+func (b *batch) document(doc *manifest.Document) manifest.Edit {
+	if doc.Value == nil {
+		return manifest.Edit{}
+	}
+	o := krm.At(doc)
+	v := b.object(o)
+	switch {
+	case v == nil:
+		return manifest.Edit{Remove: true}
+	case tree.Same(v, o.Value):
+		return manifest.Edit{}
+	}
+	text, inPlace := doc.Rewrite(v)
+	if len(text) > report.MaxObject && !manifest.IsList(v) {
+		b.results = append(b.results, o.Errorf(nil, "%v", report.ErrGrown))
+	} else if !inPlace {
+		warning := o.Errorf(nil, "its YAML could not be edited in place, so it was written anew, without its comments")
+		warning.Severity, warning.Topic = report.Warning, "re-encoded"
+		b.results = append(b.results, warning)
+	}
+	return manifest.Edit{Text: text}
+}
+
+// object returns what to write for an object or a list, or nil for nothing.
+func (b *batch) object(o krm.Object) tree.Map {
+	if manifest.IsList(o.Value) {
+		return b.list(o)
+	}
+	if results := o.Check(); results != nil {
+		b.results = append(b.results, results...)
+		return o.Value
+	}
+	outcome := b.first.Apply(o)
+	b.results = append(b.results, outcome.Results...)
+	if b.second != nil && outcome.Value != nil && !outcome.Results.Failed() {
+		b.results = append(b.results, b.second.Repeat(o, outcome.Value)...)
+	}
+	tooling := b.Program.Owns(o.Ref)
+	if !tooling {
+		b.records = append(b.records, b.record(o, outcome))
+	}
+	forCluster := !tooling && !krm.IsLocalConfig(outcome.Value)
+	if b.job.Observe != nil && forCluster {
+		if observed := b.job.Observe(o, outcome); observed != nil {
+			b.observed = append(b.observed, observed)
+		}
+	}
+	if !forCluster && !b.job.Function {
+		return nil
+	}
+	return outcome.Value
+}
+
+func (b *batch) list(o krm.Object) tree.Map {
+	items := tree.At[[]any](o.Value, "items")
+	kept := make([]any, 0, len(items))
+	for i, item := range items {
+		if item == nil {
+			kept = append(kept, nil)
+		} else if v := b.object(o.Member(i)); v != nil {
+			kept = append(kept, v)
+		}
+	}
+	if tree.Equal(items, kept) {
+		return o.Value
+	}
+	return tree.With(o.Value, kept, "items")
+}

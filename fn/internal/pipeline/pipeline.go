@@ -1,0 +1,170 @@
+// Package pipeline does the whole job: it finds the Release, compiles it, runs
+// every object through it side by side, and gathers the edits and results.
+package pipeline
+
+import (
+	"context"
+	"errors"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// Options are the caller's choices, which no Release can make.
+type Options struct {
+	// Cluster names a Cluster to use in place of the Release's own.
+	Cluster string
+	// Set overrides cluster values.
+	Set map[string]string
+	// Strict makes every warning an error.
+	Strict bool
+}
+
+// Job is one run.
+type Job struct {
+	Options
+	// Support holds the Release and the objects given beside it. They are never written.
+	Support []manifest.File
+	Input   []manifest.File
+	// Function says that the input is a ResourceList, and that a host reads the output.
+	Function bool
+	// ObjectsOptional allows an input with no objects, and then runs no mutation.
+	ObjectsOptional bool
+	// Observe, if set, is called for each object that is bound for the cluster,
+	// from several goroutines. What it returns is kept in Run.Observed.
+	Observe func(krm.Object, mutation.Outcome) any
+}
+
+// Run is what a job came to.
+type Run struct {
+	Results report.Results
+	Stream  *manifest.Stream
+	// Edits has one edit for each item of the stream. It is nil if the run failed.
+	Edits []manifest.Edit
+	// Observed holds what Observe returned, if not nil, in input order.
+	Observed []any
+	// List is the input of a function, if it could be read.
+	List    *manifest.ResourceList
+	Release *krm.Release
+	Program *mutation.Program
+
+	job     Job
+	sources *source.Reader
+	inPlace bool // kpt will run the function again on its output
+}
+
+// Mutate runs a job up to its gates.
+func Mutate(ctx context.Context, job Job) *Run {
+	run, err := attempt(ctx, job, manifest.Cut(job.Input...))
+	if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
+		run, err = attempt(ctx, job, manifest.Whole(job.Input...))
+	}
+	run.Add(report.Of(err))
+	return run
+}
+
+// Add takes more results into account. After an error, no edit stands.
+func (r *Run) Add(results report.Results) {
+	if r.Results = append(r.Results, results...); r.job.Strict {
+		r.Results.Strict()
+	}
+	if r.Results.Failed() {
+		r.Edits = nil
+	}
+}
+
+func attempt(ctx context.Context, job Job, stream *manifest.Stream) (run *Run, err error) {
+	run = &Run{Stream: stream, job: job}
+	if job.Function {
+		if run.List, err = stream.ResourceList(); err != nil {
+			return run, err
+		}
+	}
+	if err := run.compile(ctx); err != nil {
+		// A list that cannot be cut can make any lookup fail, so say that first.
+		if entangled := firstEntangled(run.sources); entangled != nil {
+			return run, entangled
+		}
+		return run, err
+	}
+	return run, run.mutate(ctx)
+}
+
+func firstEntangled(sources *source.Reader) error {
+	if sources == nil {
+		return nil
+	}
+	return sources.Catalog.Entangled()
+}
+
+// compile finds the Release and admits it.
+func (r *Run) compile(ctx context.Context) error {
+	support, err := readObjects(r.job.Support)
+	if err != nil {
+		return err
+	}
+	catalog := krm.NewCatalog(support, r.Stream.Items)
+	r.sources = &source.Reader{Catalog: catalog}
+	config, err := r.findRelease(support)
+	if err != nil {
+		return err
+	}
+	results, err := r.admit(ctx, config, mutation.Options{Partial: r.job.ObjectsOptional && len(r.job.Input) == 0})
+	if err != nil {
+		return err
+	}
+	if r.job.Strict {
+		results.Strict()
+	}
+	if results.Failed() {
+		return results
+	}
+	r.Results = results
+	return nil
+}
+
+// admit decodes and compiles a Release, and returns every fault that it finds.
+func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Options) (report.Results, error) {
+	release, results := krm.DecodeRelease(config)
+	r.Release, r.sources.Namespace, r.sources.Dir = release, release.Metadata.Namespace, r.folderOf(config)
+	if r.job.Function {
+		hostResults, err := r.adaptToKpt()
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, hostResults...)
+	}
+	cluster, err := release.Cluster(r.sources.Catalog, r.job.Cluster)
+	if faults, ok := errors.AsType[report.Results](err); ok {
+		results = append(results, faults...)
+	} else if err != nil && (!options.Partial || !errors.Is(err, krm.ErrNotFound)) {
+		results = append(results, config.Errorf(tree.Path{"spec", "clusterRef"}, "%v", err))
+	}
+	cluster, options.Partial = tree.Clone(cluster), options.Partial || err != nil
+	for key, value := range r.job.Set {
+		cluster[key] = value
+	}
+	r.sources.Context = tree.Map{"cluster": cluster, "self": release.Self()}
+	program, faults := mutation.Compile(ctx, release, r.sources, options)
+	r.Program = program
+	return append(results, faults...), nil
+}
+
+func readObjects(files []manifest.File) (objects []krm.Object, err error) {
+	var results report.Results
+	for _, file := range files {
+		docs, err := manifest.Documents(file)
+		results = append(results, report.Of(err)...)
+		for _, doc := range docs {
+			objects = append(objects, krm.Objects(doc)...)
+		}
+	}
+	if results != nil {
+		return objects, results
+	}
+	return objects, nil
+}

@@ -1,0 +1,40 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
+)
+
+// Validate admits every Release in the files, and checks our other kinds. A
+// source or Cluster that is not among the files is taken on trust.
+func Validate(ctx context.Context, files []manifest.File, options Options) report.Results {
+	objects, err := readObjects(files)
+	results, checked := report.Of(err), 0
+	for _, o := range objects {
+		switch {
+		case krm.IsRelease(o.Ref):
+			run := &Run{job: Job{Options: options}, sources: &source.Reader{Catalog: krm.NewCatalog(objects, nil)}}
+			faults, err := run.admit(ctx, o, mutation.Options{Partial: true})
+			results = append(append(results, faults...), report.Of(err)...)
+		case krm.IsOurs(o.Ref) && o.Ref.Kind == "Cluster":
+			_, faults := krm.DecodeCluster(o)
+			results = append(results, faults...)
+		default:
+			results = append(results, o.Check()...)
+			continue
+		}
+		checked++
+	}
+	if checked == 0 && results == nil {
+		return report.Errorf("there is no Release in these files")
+	}
+	if options.Strict {
+		results.Strict()
+	}
+	return results.Distinct()
+}
