@@ -28,7 +28,8 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate is closed, 4 a gate is unk
 			if err != nil {
 				return err
 			}
-			run, err := pipeline.Function(cmd.Context(), input, cmd.OutOrStdout(), a.options)
+			run := pipeline.Function(cmd.Context(), input, a.options)
+			err = run.Write(cmd.Context(), cmd.OutOrStdout())
 			return a.finish(append(run.Results, report.Of(err)...).Distinct())
 		},
 	}

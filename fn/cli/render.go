@@ -25,7 +25,7 @@ objects, and the Release with its Clusters and gates.`,
 			if err := a.finish(run.Results); err != nil {
 				return err
 			}
-			return pipeline.UntilDone(ctx, func() error { return run.Stream.Write(cmd.OutOrStdout(), run.Edits) })
+			return run.Write(ctx, cmd.OutOrStdout())
 		},
 	}
 	a.addReleaseFlag(cmd)

@@ -7,14 +7,18 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 )
 
-// Function runs a ResourceList through its Release, and writes it with the
-// results. If they hold an error, the items are written unchanged.
-func Function(ctx context.Context, input manifest.File, out io.Writer, options Options) (*Run, error) {
-	run := Mutate(ctx, Job{Options: options, Input: []manifest.File{input}, Function: true})
-	return run, UntilDone(ctx, func() error {
-		if run.List == nil {
-			return run.Stream.Write(out, nil)
+// Function runs a ResourceList through its Release.
+func Function(ctx context.Context, input manifest.File, options Options) *Run {
+	return Mutate(ctx, Job{Options: options, Input: []manifest.File{input}, Function: true})
+}
+
+// Write writes the objects, and for a function the results too. After an error,
+// and so without edits, it writes the objects as they came.
+func (r *Run) Write(ctx context.Context, out io.Writer) error {
+	return UntilDone(ctx, func() error {
+		if r.List == nil {
+			return r.Stream.Write(out, r.Edits)
 		}
-		return run.List.Write(out, run.Edits, run.Results.Values())
+		return r.List.Write(out, r.Edits, r.Results.Values())
 	})
 }
