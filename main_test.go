@@ -28,7 +28,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("EXAMPLES", examples)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "expand": expand},
 	})
 }
 
@@ -41,6 +41,11 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if got != "exit status "+args[0] {
 		ts.Fatalf("%s, not %s", got, args[0])
 	}
+}
+
+// expand replaces the $VARIABLES in a file.
+func expand(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(os.Expand(ts.ReadFile(args[0]), ts.Getenv)), 0o600))
 }
 
 func TestTheBinaryLinksNoKubernetesTypesOrClient(t *testing.T) {

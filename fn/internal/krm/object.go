@@ -67,7 +67,8 @@ func (o Object) Result(severity report.Severity, message string) report.Result {
 
 // Errorf returns an error at a path in the object, with its file and line.
 func (o Object) Errorf(path tree.Path, format string, args ...any) report.Result {
-	parts := []string{o.Position(path...).String()}
+	position := o.Position(path...)
+	parts := []string{position.String()}
 	if o.Ref.Kind != "" {
 		parts = append(parts, strings.TrimSuffix(o.Ref.String(), "/"))
 	}
@@ -75,7 +76,7 @@ func (o Object) Errorf(path tree.Path, format string, args ...any) report.Result
 		parts = append(parts, o.describe(path))
 	}
 	r := o.Result(report.Error, strings.Join(append(parts, fmt.Sprintf(format, args...)), ": "))
-	r.Field = path.String()
+	r.Field, r.Line = path.String(), position.Line
 	return r
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -115,7 +115,7 @@ func (w *writer) blockValue(at span, n *yaml.Node, old, v any, s slot) {
 		w.copy(at.start, w.start(n))
 		w.flowValue(n, old, v)
 		w.copy(w.end(n), at.end)
-	case n.Kind == yaml.ScalarNode && n.Style&^quotedStyles == 0 && n.Tag != "!" && !isEmpty(n) &&
+	case n.Kind == yaml.ScalarNode && n.Style&^quotedStyles == 0 && !isEmpty(n) &&
 		tree.IsScalar(v) && !w.isLiteral(v, n.Style):
 		w.copy(at.start, content)
 		w.scalar(v, n.Style, false)

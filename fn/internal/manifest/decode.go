@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -95,7 +95,7 @@ func (d *decoder) grow(n *yaml.Node, size, height int) bool {
 }
 
 func (d *decoder) content(n *yaml.Node) any {
-	d.hasTags = d.hasTags || n.Style&yaml.TaggedStyle != 0 || n.Tag == "!"
+	d.hasTags = d.hasTags || n.Style&yaml.TaggedStyle != 0
 	if n.Kind == yaml.ScalarNode {
 		d.grow(n, len(n.Value)+1, 0)
 		return d.scalar(n)
@@ -216,7 +216,7 @@ func (d *decoder) scalar(n *yaml.Node) any {
 		}
 		return strings.ToValidUTF8(string(data), "\ufffd")
 	case tagged && slices.Contains([]string{"!!int", "!!float", "!!bool", "!!null"}, n.Tag):
-	case tagged, n.Tag == "!", n.Style&(quotedStyles|blockStyles) != 0:
+	case tagged, n.Style&(quotedStyles|blockStyles) != 0:
 		return n.Value
 	}
 	if d.bare != nil {

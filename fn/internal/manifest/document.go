@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -129,19 +129,18 @@ func (d *Document) load() *Error {
 }
 
 // loadYAML returns the root of the one document in text, or nil if there is none.
+// Version 3 of the library has the grammar that Kubernetes has. Version 4 refuses
+// args: [-f, -] and accepts text that kubectl then refuses.
 func loadYAML(text string) (*yaml.Node, error) {
-	loader, err := yaml.NewLoader(strings.NewReader(text))
-	if err != nil {
-		return nil, err
-	}
+	loader := yaml.NewDecoder(strings.NewReader(text))
 	var doc, extra yaml.Node
-	if err := loader.Load(&doc); err != nil {
+	if err := loader.Decode(&doc); err != nil {
 		if errors.Is(err, io.EOF) {
 			err = nil
 		}
 		return nil, err
 	}
-	switch err := loader.Load(&extra); {
+	switch err := loader.Decode(&extra); {
 	case err == nil:
 		return nil, errors.New("a second document starts where no line does: end the lines with LF or CRLF")
 	case !errors.Is(err, io.EOF):

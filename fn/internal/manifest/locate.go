@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 )
 
 // locator finds nodes in their text. The parser gives only the line and column
@@ -13,8 +13,9 @@ type locator struct {
 	text  string
 	lines []int // the offset of each line; none for JSON, whose nodes hold offsets
 	ascii bool
-	// oddBreaks is set if lines end in a way that only YAML counts as a break.
-	oddBreaks bool
+	// unusual is set by what may put a node elsewhere than it seems: a line break
+	// that only YAML knows, or the bare tag !, which the parser does not report.
+	unusual bool
 	// The last position found, from which a later one on its line is counted.
 	line, column, offset int
 }
@@ -30,7 +31,7 @@ func newLocator(text string, isJSON bool) locator {
 		case r == '\n':
 			l.lines = append(l.lines, i+1)
 		case r == '\r' && !strings.HasPrefix(text[i+1:], "\n"), r == '\u0085', r == '\u2028', r == '\u2029':
-			l.lines, l.oddBreaks, l.ascii = append(l.lines, i+utf8.RuneLen(r)), true, false
+			l.lines, l.unusual, l.ascii = append(l.lines, i+utf8.RuneLen(r)), true, false
 		case r >= utf8.RuneSelf:
 			l.ascii = false
 		}
@@ -71,7 +72,7 @@ func (l *locator) at(i int) byte {
 // afterProperties returns the offset past a node's anchor and tag.
 func (l *locator) afterProperties(n *yaml.Node) int {
 	i := l.start(n)
-	anchor, tag := n.Anchor != "", n.Style&yaml.TaggedStyle != 0 || n.Tag == "!"
+	anchor, tag := n.Anchor != "", n.Style&yaml.TaggedStyle != 0
 	for anchor || tag {
 		if i = skipBlank(l.text, i); anchor && l.at(i) == '&' {
 			i, anchor = i+1+len(n.Anchor), false
@@ -84,6 +85,7 @@ func (l *locator) afterProperties(n *yaml.Node) int {
 			i++
 		}
 	}
+	l.unusual = l.unusual || l.at(skipBlank(l.text, i)) == '!'
 	return i
 }
 

@@ -3,7 +3,7 @@ package manifest
 import (
 	"slices"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )

@@ -3,7 +3,7 @@ package manifest
 import (
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -66,7 +66,7 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 		locator: newLocator(source, d.isJSON),
 		doc:     d,
 	}
-	w.doubtful = d.hasAnchors || d.hasTags || w.oddBreaks || unended && d.hasBlocks
+	w.doubtful = d.hasAnchors || d.hasTags || unended && d.hasBlocks
 	if d.hasAnchors {
 		w.live = map[string]any{}
 	}
@@ -78,7 +78,7 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 	if unended && (!w.usedLiteral || strings.HasSuffix(text, source[lineStart(d.Text, len(d.Text)):])) {
 		text = strings.TrimSuffix(text, newline)
 	}
-	if w.doubtful || w.usedLiteral {
+	if w.doubtful || w.unusual || w.usedLiteral {
 		back, err := Item{Text: text, form: d.form}.Parse()
 		return text, err == nil && tree.Equal(back.Value, v)
 	}

@@ -4,39 +4,45 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	yamlv4 "go.yaml.in/yaml/v4"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
-var conflictMarker = regexp.MustCompile(`(?m)^(<{7} |={7}\r?$|>{7} )`)
+var (
+	conflictMarker = regexp.MustCompile(`(?m)^(<{7} |={7}\r?$|>{7} )`)
+	parserPrefix   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+)
 
 // syntaxError places the parser's complaint in the file, and names the usual
 // causes that the parser does not.
 func (it Item) syntaxError(err error) *Error {
-	e := &Error{Position: it.Position, Fault: report.Faultf("%v", report.Words(err.Error()))}
-	cause, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return e
+	message, number := err.Error(), 1
+	if prefix := parserPrefix.FindStringSubmatch(message); prefix != nil {
+		message = message[len(prefix[0]):]
+		number, _ = strconv.Atoi(prefix[1])
+	}
+	// Our parser often gives the line where the enclosing map began. Its successor gives the fault's own.
+	if exact, ok := errors.AsType[*yamlv4.LoadError](yamlv4.Load([]byte(it.Text), &yamlv4.Node{})); ok && exact.Mark.Line > 0 {
+		number = max(number, exact.Mark.Line)
 	}
 	lines := slices.Collect(strings.Lines(it.Text))
-	number := max(min(cause.Mark.Line, len(lines)), 1)
-	line := lines[number-1]
-	e.Line += number - 1
-
-	unknownAnchor := strings.Contains(cause.Message, "unknown anchor")
-	e.Entangled = it.form == dashEntry && (unknownAnchor || cause.Mark.Line > len(lines) || strings.Contains(cause.Message, "end of stream"))
+	unknownAnchor := strings.Contains(message, "unknown anchor")
+	e := &Error{Entangled: it.form == dashEntry && (unknownAnchor || number > len(lines) || strings.Contains(message, "end of stream"))}
+	number = max(min(number, len(lines)), 1)
+	e.Position = Position{it.File, it.Line + number - 1}
 	switch {
-	case strings.Contains(cause.Message, "max depth"):
+	case strings.Contains(message, "max depth"):
 		e.Fault = report.Faultf("%v", report.ErrDepth)
 	case conflictMarker.MatchString(it.Text):
 		e.Fault = report.Faultf("the file holds the markers of a merge conflict")
 	case unknownAnchor: // the one complaint that quotes the text
-		e.Fault = report.Faultf("invalid YAML: an alias has no anchor before it (%v); quote a string that starts with *", errors.New(cause.Message))
+		e.Fault = report.Faultf("invalid YAML: an alias has no anchor before it (%v); quote a string that starts with *", errors.New(message))
 	default:
-		e.Fault = report.Faultf("invalid YAML: %v%v", report.Words(cause.Message), hint(line))
+		e.Fault = report.Faultf("invalid YAML: %v%v", report.Words(message), hint(lines[number-1]))
 	}
 	return e
 }

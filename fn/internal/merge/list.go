@@ -15,9 +15,6 @@ func (m *Merger) lists(base, patch []any, shape Shape, order []any) (any, *repor
 	if fault != nil {
 		return nil, fault
 	}
-	defer func(keep bool) { m.keepNulls = keep }(m.keepNulls)
-	m.keepNulls = m.keepNulls || base != nil
-
 	var merged []any
 	switch t := shape.List(); {
 	case t != nil && t.Strategy == schema.Keyed && mode != "replace":

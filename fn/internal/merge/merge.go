@@ -105,6 +105,10 @@ func (m *Merger) field(result *draft, patch tree.Map, key string, shape Shape) (
 		shape = shape.Field(key, base, v)
 		mark := m.enter(key)
 		list, isList := v.([]any)
+		if !m.fresh {
+			defer func(keep bool) { m.keepNulls = keep }(m.keepNulls)
+			m.keepNulls = isList && base != nil
+		}
 		if order, ordered := patch[orderPrefix+key].([]any); ordered && isList && m.Strategic {
 			v, fault = m.lists(tree.At[[]any](base), list, shape, order)
 		} else {

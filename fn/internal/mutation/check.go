@@ -174,10 +174,20 @@ func (c *checker) elements(old, list []any, t *schema.Type) {
 		c.value(was, list[j], t.Element())
 		if t.Element().Named("Container") || t.Element().Named("EphemeralContainer") {
 			c.container(was, list[j], old)
+			if fields == nil || fields[0] != "name" {
+				c.uniqueName(was, list[j], list)
+			}
 		}
 		if len(c.found) > mark {
 			c.under(mark, tree.Address(list, j, fields))
 		}
+	}
+}
+
+func (c *checker) uniqueName(old, v any, list []any) {
+	name := tree.At[string](v, "name")
+	if name != tree.At[string](old, "name") && slices.ContainsFunc(list, func(e any) bool { return !tree.Same(e, v) && tree.At[string](e, "name") == name }) {
+		c.addNew(report.Error, "another container is named %q", name)
 	}
 }
 

@@ -93,7 +93,7 @@ func (c *compiler) compilePattern(text string, path tree.Path, field string) pat
 		} else if strings.Contains(text, "(?!") {
 			hint = "; to leave objects out, use exclude"
 		}
-		c.failf(path.Child(field), "%s is not a regular expression (RE2): %v%s", text, err, hint)
+		c.failf(path.Child(field), "%s is not a regular expression (RE2): %s%s", text, strings.TrimPrefix(err.Error(), "error parsing regexp: "), hint)
 		return pattern{text: text}
 	}
 	re, _ := regexp.Compile("^(?:" + text + ")$") // fails only after an open \Q, which then matches nothing

@@ -32,7 +32,7 @@ func (r *Run) adaptToKpt() (report.Results, error) {
 	r.inPlace = r.Release.Spec.InPlace == nil || *r.Release.Spec.InPlace
 
 	// A validator's config has no annotations, but its copy among the items has.
-	if file, _ := krm.Origin(config.Value); file == "" {
+	if file, _ := krm.Origin(config.Value); file == "" && packageOf(config) == "" {
 		copies, err := catalog.OfKind(config.Ref.Kind, config.Ref.Name)
 		if err != nil {
 			return nil, err

@@ -5,6 +5,7 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -151,7 +152,9 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	r.sources.Context = tree.Map{"cluster": cluster, "self": release.Self()}
 	program, faults := mutation.Compile(ctx, release, r.sources, options)
 	r.Program = program
-	return append(results, faults...), nil
+	results = append(results, faults...)
+	slices.SortStableFunc(results, func(a, b report.Result) int { return a.Line - b.Line })
+	return results, nil
 }
 
 func readObjects(files []manifest.File) (objects []krm.Object, err error) {

@@ -53,6 +53,8 @@ type Result struct {
 	Tags     tree.Map
 	// Topic is shared by results that say the same of different places.
 	Topic string
+	// Line orders the faults of one file.
+	Line int
 }
 
 // Results are messages in the order that they are shown. As an error, they are

@@ -30,7 +30,7 @@ func confine(dir, name string, isDir bool) (root, inside string, err error) {
 	}
 	resolved, err := filepath.EvalSymlinks(filepath.Join(root, name))
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", "", fmt.Errorf("there is no %q in the Release's folder, %s", name, dir)
+		return "", "", fmt.Errorf("there is no %q in the Release's folder (%s)", name, dir)
 	} else if err != nil {
 		return "", "", err
 	}
