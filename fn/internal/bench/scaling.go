@@ -1,0 +1,61 @@
+//go:build unix
+
+package main
+
+import "fmt"
+
+const widget = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - name: app\n    image: web\n    env:\n"
+
+func longList(n int) string { return widget + repeat(n, "    - name: VAR_%d\n      value: old\n", "") }
+
+func largeMap(n int) string {
+	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\ndata:\n" + repeat(n, "  key-%d: old\n", "")
+}
+
+func mergePatch(text string) string {
+	return "- type: strategicMergePatch\n  inline:\n  - |\n" + indent(indent(text))
+}
+
+// scaling shows what ten times the work costs.
+func scaling() {
+	printHeader("Work", "A tenth", "All", "Times the time", "Times the memory")
+	grow("%d objects, five mutations", 400000, func(n int) side {
+		return side{command: "release-fn <" + write("list.yaml", resourceList(fleet(n), release(five))), verify: holds("--verbose\n", n/4)}
+	})
+	grow("%d named mutations, on as many services", 10000, func(n int) side {
+		return side{command: render(fleet(4*n), namedPatches(n)), verify: holds("replicas: 3", n)}
+	})
+	grow("%d elements of one list, merged by key", 50000, func(n int) side {
+		patch := "spec:\n  containers:\n  - name: app\n    env:\n" + repeat(n, "    - {name: VAR_%d, value: new}\n", "")
+		return side{command: render(longList(n), mergePatch(patch)), verify: holds("value: new", n)}
+	})
+	grow("%d elements of one list, patched by selector", 50000, func(n int) side {
+		patches := repeat(n, "  - {op: replace, path: '/spec/containers/0/env/[name=VAR_%d]/value', value: new}\n", "")
+		return side{command: render(longList(n), "- type: jsonPatch\n  patches:\n"+patches), verify: holds("value: new", n)}
+	})
+	grow("%d keys of one map, merged", 50000, func(n int) side {
+		return side{command: render(largeMap(n), mergePatch("data:\n"+repeat(n, "  key-%d: new\n", ""))), verify: holds(": new", n)}
+	})
+	grow("%d keys of one map, patched", 50000, func(n int) side {
+		patches := repeat(n, "  - {op: replace, path: /data/key-%d, value: new}\n", "")
+		return side{command: render(largeMap(n), "- type: jsonPatch\n  patches:\n"+patches), verify: holds(": new", n)}
+	})
+	grow("%d objects that fail", 100000, func(n int) side {
+		return side{command: render(fleet(n), "- {type: jsonPatch, patches: [{op: replace, path: /spec/replica, value: 3}]}\n"), fails: true}
+	})
+	grow("%d targets that match nothing", 10000, func(n int) side {
+		return side{command: render(fleet(n), repeat(n, "- {type: syncWave, target: {name: scv-%d}, waveStrategy: {wave: 1}}\n", "")), fails: true}
+	})
+	grow("%d faults in a Release", 10000, func(n int) side {
+		return side{command: "release-fn validate " + write("release.yaml", release(repeat(n, "- {type: syncWave, wave: %d}\n", ""))), fails: true}
+	})
+}
+
+func grow(format string, n int, work func(n int) side) {
+	if name := fmt.Sprintf(format, n); wanted(name) {
+		tenth := measure(work(n / 10))[0]
+		all := measure(work(n))[0]
+		wall, memory := all.over(tenth)
+		printRow(name, tenth.String(), all.String(), wall, memory)
+	}
+}
