@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -30,14 +29,11 @@ func kustomize(dir string) (string, error) {
 func TestUnderKustomizeWithPrefixNamespaceAndGeneratedSource(t *testing.T) {
 	got, err := kustomize("testdata/kustomize")
 	require.NoError(t, err)
-	want, err := os.ReadFile("testdata/kustomize/expected.yaml")
-	require.NoError(t, err)
-	assert.Equal(t, string(want), got)
+	assert.Equal(t, read(t, "testdata/kustomize/expected.yaml"), got)
 }
 
 func TestKptsSDKReadsItemsAndResults(t *testing.T) {
-	input, err := os.ReadFile("testdata/resourcelist.yaml")
-	require.NoError(t, err)
+	input := read(t, "testdata/resourcelist.yaml")
 	run := func(input string) (*sdk.ResourceList, error) {
 		cmd := exec.Command("release-fn")
 		cmd.Stdin = strings.NewReader(input)
@@ -47,13 +43,13 @@ func TestKptsSDKReadsItemsAndResults(t *testing.T) {
 		return list, runErr
 	}
 
-	list, err := run(string(input))
+	list, err := run(input)
 	require.NoError(t, err)
 	replicas, _, _ := list.Items[0].NestedInt64("spec", "replicas")
 	assert.EqualValues(t, 3, replicas)
 	assert.Equal(t, "web.yaml", list.Items[0].PathAnnotation())
 
-	list, err = run(strings.Replace(string(input), "/spec/replicas", "/spec/replica", 1))
+	list, err = run(strings.Replace(input, "/spec/replicas", "/spec/replica", 1))
 	require.Error(t, err)
 	require.Len(t, list.Results, 2)
 	assert.Equal(t, "from an earlier function", list.Results[0].Message)
