@@ -9,7 +9,7 @@ ARG TARGETOS TARGETARCH VERSION=dev
 RUN CGO_ENABLED=0 GOOS=$TARGETOS GOARCH=$TARGETARCH go build -trimpath -buildvcs=false \
       -ldflags "-s -w -X github.com/release-fn/release-fn/fn/cli.version=$VERSION" -o /image/usr/local/bin/release-fn .
 # kustomize and kpt both pass --user nobody, which must resolve by name.
-RUN mkdir -p /image/etc/ssl/certs /image/work \
+RUN mkdir -p /image/etc/ssl/certs /image/work && mkdir -m 1777 /image/tmp \
  && cp /etc/ssl/certs/ca-certificates.crt /image/etc/ssl/certs/ \
  && echo 'nobody:x:65534:65534:nobody:/nonexistent:/sbin/nologin' > /image/etc/passwd \
  && echo 'nobody:x:65534:' > /image/etc/group

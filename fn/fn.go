@@ -14,6 +14,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/fn/internal/web"
 )
 
 // Processor applies the Release that is a ResourceList's functionConfig. The zero
@@ -25,6 +26,10 @@ type Processor struct {
 	Set map[string]string
 	// Strict makes every warning an error.
 	Strict bool
+	// Enforce makes a gate that is not open an error.
+	Enforce bool
+	// AllowNetwork lets gates and Git sources open connections.
+	AllowNetwork bool
 }
 
 var _ framework.ResourceListProcessor = Processor{}
@@ -40,7 +45,10 @@ func (p Processor) Process(list *framework.ResourceList) error {
 	if err := writer.Write(list.Items); err != nil {
 		return err
 	}
-	options := pipeline.Options{Cluster: p.Cluster, Set: p.Set, Strict: p.Strict}
+	options := pipeline.Options{Cluster: p.Cluster, Set: p.Set, Strict: p.Strict, Enforce: p.Enforce}
+	if p.AllowNetwork {
+		options.Web = web.NewClient(nil)
+	}
 	run := pipeline.Function(context.Background(), manifest.File{Name: "ResourceList", Text: in.String()}, options)
 
 	var results framework.Results

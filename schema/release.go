@@ -10,7 +10,7 @@ const (
 // Header is what every object starts with.
 type Header struct {
 	APIVersion string   `json:"apiVersion" is:"required" doc:"release-fn.dev/v1alpha1. A Release that is given as the config may have any other."`
-	Kind       string   `json:"kind" is:"required" doc:"Release or GatedRelease."`
+	Kind       string   `json:"kind" is:"required" doc:"The kind."`
 	Metadata   Metadata `json:"metadata" doc:"Templates and CEL see the name, namespace, labels and annotations as self."`
 	Status     any      `json:"status" doc:"Ignored."`
 }
@@ -46,6 +46,10 @@ type ReleaseSpec struct {
 	Schemas         []Source       `json:"schemas" doc:"Sources that hold CRDs, or OpenAPI as kustomize's openapi field takes it."`
 	WaveAnnotations []string       `json:"waveAnnotations" enum:"convoy,argocd" doc:"Whose annotations a syncWave sets. The default is convoy."`
 	InPlace         *bool          `json:"inPlace" doc:"Set false for a kpt package that is only rendered with -o, so that its mutations need not be repeatable."`
+	Gates           []Gate         `json:"gates" doc:"The conditions on a deployment."`
+	GatePolicy      string         `json:"gatePolicy" enum:"hint,enforce" doc:"Whether a gate that is not open fails the function and render. The default is hint."`
+	Source          *Origin        `json:"source" doc:"The revision that deploy pins."`
+	Deploy          *Deploy        `json:"deploy" doc:"What deploy updates."`
 }
 
 // ClusterValues are a cluster's name and values.
@@ -63,12 +67,12 @@ type Reference struct {
 // Cluster holds values for Releases to refer to.
 type Cluster struct {
 	Header
-	Spec ClusterSpec `json:"spec"`
+	Spec ClusterSpec `json:"spec" doc:"The cluster."`
 }
 
 // ClusterSpec is the spec of a Cluster.
 type ClusterSpec struct {
-	Metadata map[string]Text `json:"metadata"`
+	Metadata map[string]Text `json:"metadata" doc:"Each key is cluster.KEY. Quote booleans and decimals."`
 }
 
 // MergeKey says how one list of a custom resource is merged.

@@ -1,8 +1,12 @@
 package schema
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"time"
+
+	"github.com/kballard/go-shellquote"
 )
 
 // Value is any JSON value, and whether one was given: null counts as given.
@@ -84,4 +88,29 @@ func (x *Time) decode(v any) (err error) {
 
 func (*Time) jsonSchema() map[string]any {
 	return map[string]any{"type": []any{"string", "null"}, "pattern": `^[0-9]{4}-[0-9]{2}-[0-9]{2}(T.+)?$`}
+}
+
+// Words is a command line: a list, or a string that is split as a shell would split it.
+type Words []string
+
+func (x *Words) decode(v any) (err error) {
+	if line, ok := v.(string); ok {
+		*x, err = shellquote.Split(line)
+		if i := slices.IndexFunc(*x, func(word string) bool { return word == "&&" || word == "||" || word == "|" }); i >= 0 {
+			return fmt.Errorf(`no shell runs this, so %s would be an argument; write [sh, -c, "…"]`, (*x)[i])
+		}
+		return err
+	}
+	var texts []Text
+	if problems := Decode(v, &texts); problems != nil {
+		return errors.New("must be a string or a list of strings; put each word in quotes")
+	}
+	for _, text := range texts {
+		*x = append(*x, string(text))
+	}
+	return nil
+}
+
+func (*Words) jsonSchema() map[string]any {
+	return map[string]any{"type": []any{"string", "array"}, "items": new(Text).jsonSchema()}
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/view"
 )
 
 // The exit codes.
@@ -48,6 +50,7 @@ type app struct {
 	settings []string
 	releases []string
 	results  string
+	network  network
 	started  bool // the command line was understood
 }
 
@@ -56,7 +59,7 @@ func Run(ctx context.Context, process Process) int {
 	stdout := &checkedWriter{Writer: process.Stdout}
 	a := &app{Process: process}
 	root := a.functionCommand()
-	root.AddCommand(a.renderCommand(), a.validateCommand(), a.versionCommand())
+	root.AddCommand(a.renderCommand(), a.validateCommand(), a.gatesCommand(), a.deployCommand(), a.versionCommand())
 	root.SetArgs(append([]string{}, process.Args...))
 	root.SetOut(stdout)
 	root.SetErr(process.Stderr)
@@ -83,15 +86,36 @@ func Run(ctx context.Context, process Process) int {
 
 // finish shows the results, and returns an exit code if they hold an error.
 func (a *app) finish(results report.Results) error {
-	if a.results != "" {
-		if err := writeFile(a.results, resultsDocument(results)); err != nil {
-			results = append(results, report.Errorf("writing the results: %v", err)...)
-		}
+	results = append(results, a.save(results)...)
+	results.Print(a.Stderr)
+	return exitOf(results)
+}
+
+// save writes the file of --results, and returns an error result if it cannot.
+func (a *app) save(results report.Results) report.Results {
+	if a.results == "" {
+		return nil
 	}
-	if results.Print(a.Stderr); results.Failed() {
-		return exitFailed
+	if err := writeFile(a.results, resultsDocument(results)); err != nil {
+		return report.Errorf("writing the results: %v", err)
 	}
 	return nil
+}
+
+// exitOf returns the exit code of a gate if gates gave all the errors, and nil if there is none.
+func exitOf(results report.Results) (code error) {
+	for _, r := range results {
+		switch state := r.Tags["state"]; {
+		case r.Severity != report.Error:
+		case state == string(gate.Closed):
+			code = exitClosed
+		case state != string(gate.Unknown):
+			return exitFailed
+		case code == nil:
+			code = exitUnknown
+		}
+	}
+	return code
 }
 
 // checkedWriter remembers a failed write, which cobra's help would drop.
@@ -111,4 +135,8 @@ func (w *checkedWriter) Write(p []byte) (int, error) {
 func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+func (a *app) palette() view.Palette {
+	return view.Palette(isTerminal(a.Stdout) && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb")
 }

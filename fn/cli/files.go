@@ -18,24 +18,17 @@ import (
 
 // read returns the text of a file, or of the standard input for "-".
 func (a *app) read(ctx context.Context, name string) (manifest.File, error) {
-	var file manifest.File
-	err := pipeline.UntilDone(ctx, func() (err error) {
+	return report.UntilDone(ctx, func() (manifest.File, error) {
 		if name == "-" {
-			file, err = manifest.Read(pipeline.Stdin, a.Stdin)
-			return err
+			return manifest.Read(pipeline.Stdin, a.Stdin)
 		}
 		opened, err := os.Open(name)
 		if err != nil {
-			return err
+			return manifest.File{}, err
 		}
 		defer opened.Close()
-		file, err = manifest.Read(name, opened)
-		return err
+		return manifest.Read(name, opened)
 	})
-	if err != nil {
-		return manifest.File{}, err
-	}
-	return file, nil
 }
 
 // readAll reads files, and the manifests in folders. It reads no file twice, and
@@ -104,7 +97,9 @@ func (a *app) job(ctx context.Context, paths []string) (job pipeline.Job, err er
 	if slices.Contains(paths, "-") && slices.Contains(a.releases, "-") {
 		return job, usagef("the standard input cannot hold both the -r file and the manifests")
 	}
-	job.Options = a.options
+	if job.Options, err = a.connected(ctx); err != nil {
+		return job, err
+	}
 	if job.Support, err = a.readAll(ctx, a.releases, nil); err == nil {
 		job.Input, err = a.readAll(ctx, paths, job.Support)
 	}

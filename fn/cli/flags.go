@@ -77,5 +77,8 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 		}
 		a.options.Set[key] = value
 	}
+	if gates := a.options.Gates; len(gates.Override) > 0 && strings.TrimSpace(gates.Reason) == "" {
+		return errors.New("--override needs a --reason")
+	}
 	return err
 }

@@ -28,11 +28,17 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate is closed, 4 a gate is unk
 			if err != nil {
 				return err
 			}
-			run := pipeline.Function(cmd.Context(), input, a.options)
+			options, err := a.connected(cmd.Context())
+			if err != nil {
+				return err
+			}
+			run := pipeline.Function(cmd.Context(), input, options)
 			err = run.Write(cmd.Context(), cmd.OutOrStdout())
 			return a.finish(append(run.Results, report.Of(err)...).Distinct())
 		},
 	}
 	a.addContextFlags(cmd)
+	a.addNetworkFlags(cmd)
+	a.addHintFlags(cmd)
 	return cmd
 }

@@ -21,7 +21,7 @@ objects, and the Release with its Clusters and gates.`,
 			if err != nil {
 				return err
 			}
-			run := pipeline.Mutate(ctx, job)
+			run := pipeline.Render(ctx, job)
 			if err := a.finish(run.Results); err != nil {
 				return err
 			}
@@ -30,5 +30,7 @@ objects, and the Release with its Clusters and gates.`,
 	}
 	a.addReleaseFlag(cmd)
 	a.addContextFlags(cmd)
+	a.addNetworkFlags(cmd)
+	a.addHintFlags(cmd)
 	return cmd
 }

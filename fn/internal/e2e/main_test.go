@@ -88,14 +88,18 @@ func write(t *testing.T, dir, name, text string) string {
 	return path
 }
 
-// serve starts a program on a free loopback port, and returns its address once it listens.
-func serve(t *testing.T, command func(address string) []string) string {
+func freeAddress(t *testing.T) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	address := listener.Addr().String()
-	require.NoError(t, listener.Close())
+	defer listener.Close()
+	return listener.Addr().String()
+}
 
+// serve starts a program on a free loopback port, and returns its address once it listens.
+func serve(t *testing.T, command func(address string) []string) string {
+	t.Helper()
+	address := freeAddress(t)
 	words := command(address)
 	ctx, stop := context.WithCancel(context.Background())
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)

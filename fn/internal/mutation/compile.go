@@ -17,6 +17,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/fn/internal/web"
 	"github.com/release-fn/release-fn/schema"
 )
 
@@ -57,7 +58,7 @@ type step struct {
 
 // Options say how much of a Release's surroundings is at hand.
 type Options struct {
-	// Partial skips the sources that are not there, for admission without objects.
+	// Partial skips the sources that are not at hand, for admission without objects.
 	Partial bool
 }
 
@@ -140,7 +141,7 @@ func (a *admission) read(ctx context.Context, s schema.Source, path ...string) (
 	if err == nil {
 		content, err = a.sources.Read(ctx, s)
 	}
-	if err != nil && (!a.options.Partial || !errors.Is(err, krm.ErrNotFound)) {
+	if err != nil && (!a.options.Partial || !errors.Is(err, krm.ErrNotFound) && !errors.Is(err, web.ErrNotAllowed)) {
 		a.failf(path, "%v", err)
 	}
 	return text{content, path}, err == nil

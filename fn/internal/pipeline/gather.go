@@ -60,6 +60,7 @@ func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
 			unreadable = b.unreadable
 		}
 		results, r.Observed, objects = append(results, b.results...), append(r.Observed, b.observed...), objects+len(b.records)
+		r.images = append(r.images, b.images...)
 	}
 	candidates := sync.OnceValue(func() (all []mutation.Candidate) {
 		for _, b := range batches {
@@ -73,9 +74,9 @@ func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
 	case unreadable != nil && unreadable.Entangled:
 		return unreadable
 	case unreadable != nil, objects == 0 && results.Failed():
-	case objects == 0 && r.job.ObjectsOptional:
-	case objects == 0 && !r.job.Function && !slices.ContainsFunc(r.Stream.Items, manifest.Item.HasContent):
+	case objects == 0 && len(r.job.Input) > 0 && !r.job.Function && !slices.ContainsFunc(r.Stream.Items, manifest.Item.HasContent):
 		return errors.New("the input is empty; if a command before this one should have given the manifests, it may have failed")
+	case objects == 0 && r.job.ObjectsOptional:
 	default:
 		results = slices.Concat(results, first.Unmatched(candidates), clashes(batches))
 		if second != nil && !results.Failed() {

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/mutation"
@@ -30,23 +31,9 @@ type batch struct {
 	records  []record
 	results  report.Results
 	observed []any
+	images   []string
 	// unreadable is the first item that could not be parsed.
 	unreadable *manifest.Error
-}
-
-// UntilDone returns what work returns, or why ctx ended if that comes first. It
-// is for work that cannot be interrupted, which is then left to run.
-func UntilDone(ctx context.Context, work func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- work() }()
-	select {
-	case err := <-done:
-		if ctx.Err() == nil {
-			return err
-		}
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
 }
 
 // mutate runs every item through the program.
@@ -63,7 +50,7 @@ func (r *Run) mutate(ctx context.Context) error {
 	edits, batches := make([]manifest.Edit, len(items)), make([]batch, (len(items)+size-1)/size)
 
 	var next atomic.Int64
-	err := UntilDone(ctx, func() error {
+	_, err := report.UntilDone(ctx, func() (_ any, _ error) {
 		var group sync.WaitGroup
 		for range min(workers, len(batches)) {
 			group.Go(func() {
@@ -75,7 +62,7 @@ func (r *Run) mutate(ctx context.Context) error {
 			})
 		}
 		group.Wait()
-		return nil
+		return
 	})
 	if err != nil {
 		return err
@@ -149,6 +136,9 @@ func (b *batch) object(o krm.Object) tree.Map {
 		if observed := b.job.Observe(o, outcome); observed != nil {
 			b.observed = append(b.observed, observed)
 		}
+	}
+	if forCluster && b.gates.NeedImages() {
+		b.images = gate.AppendImages(b.images, outcome.Value)
 	}
 	if !forCluster && !b.job.Function {
 		return nil

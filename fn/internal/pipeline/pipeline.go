@@ -7,12 +7,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/fn/internal/web"
 )
 
 // Options are the caller's choices, which no Release can make.
@@ -23,6 +25,11 @@ type Options struct {
 	Set map[string]string
 	// Strict makes every warning an error.
 	Strict bool
+	// Enforce makes a gate that blocks an error, whatever the Release's policy.
+	Enforce bool
+	// Web is nil unless the network may be used.
+	Web   *web.Client
+	Gates gate.Options
 }
 
 // Job is one run.
@@ -55,7 +62,9 @@ type Run struct {
 
 	job     Job
 	sources *source.Reader
-	inPlace bool // kpt will run the function again on its output
+	gates   gate.Gates
+	images  []string // of the rendered objects, if a gate needs them
+	inPlace bool     // kpt will run the function again on its output
 }
 
 // Mutate runs a job up to its gates.
@@ -109,7 +118,7 @@ func (r *Run) compile(ctx context.Context) error {
 		return err
 	}
 	catalog := krm.NewCatalog(support, r.Stream.Items)
-	r.sources = &source.Reader{Catalog: catalog}
+	r.sources = &source.Reader{Catalog: catalog, Web: r.job.Web}
 	config, err := r.findRelease(support)
 	if err != nil {
 		return err
@@ -124,7 +133,7 @@ func (r *Run) compile(ctx context.Context) error {
 	if results.Failed() {
 		return results
 	}
-	r.Results = results
+	r.Results = append(results, r.sources.Commits()...)
 	return nil
 }
 
@@ -152,7 +161,8 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	r.sources.Context = tree.Map{"cluster": cluster, "self": release.Self()}
 	program, faults := mutation.Compile(ctx, release, r.sources, options)
 	r.Program = program
-	results = append(results, faults...)
+	gates, gateFaults := gate.Compile(release, r.sources, r.job.Gates)
+	r.gates, results = gates, slices.Concat(results, faults, gateFaults, checkDeployment(release))
 	slices.SortStableFunc(results, func(a, b report.Result) int { return a.Line - b.Line })
 	return results, nil
 }

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"context"
 
+	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/mutation"
@@ -24,6 +25,8 @@ func Validate(ctx context.Context, files []manifest.File, options Options) repor
 		case krm.IsOurs(o.Ref) && o.Ref.Kind == "Cluster":
 			_, faults := krm.DecodeCluster(o)
 			results = append(results, faults...)
+		case krm.IsOurs(o.Ref):
+			results = append(results, gate.Check(o, &source.Reader{Catalog: krm.NewCatalog(objects, nil)})...)
 		default:
 			results = append(results, o.Check()...)
 			continue

@@ -55,6 +55,8 @@ type Result struct {
 	Topic string
 	// Line orders the faults of one file.
 	Line int
+	// Chosen marks a warning of what the user asked for, which Strict leaves as it is.
+	Chosen bool
 }
 
 // Results are messages in the order that they are shown. As an error, they are
@@ -90,7 +92,7 @@ func (rs Results) Failed() bool {
 // Strict turns the warnings into errors.
 func (rs Results) Strict() {
 	for i := range rs {
-		if rs[i].Severity == Warning {
+		if rs[i].Severity == Warning && !rs[i].Chosen {
 			rs[i].Severity = Error
 		}
 	}

@@ -4,15 +4,18 @@ package source
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/git"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/fn/internal/web"
 	"github.com/release-fn/release-fn/schema"
 )
 
@@ -25,6 +28,10 @@ type Reader struct {
 	Dir string
 	// Context holds cluster and self, for the templates in a name or path.
 	Context tree.Map
+	// Web is nil unless the network may be used.
+	Web *web.Client
+
+	checkouts checkouts
 }
 
 // Content is the text of a source.
@@ -51,7 +58,7 @@ func (r *Reader) Check(s schema.Source) error {
 			return fault
 		}
 	}
-	return nil
+	return git.CheckRef(s.Ref)
 }
 
 // Read returns the text of a source that Check has passed.
@@ -65,10 +72,13 @@ func (r *Reader) Read(ctx context.Context, s schema.Source) (content Content, er
 	case "File":
 		content.File, err = readFile(r.Dir, s.Path)
 		return content, err
+	case "GitRepository":
+		content.File, err = r.readGit(ctx, s)
+		return content, err
 	case "Secret":
 		content.Privacy = report.SecretSource
 	}
-	text, err := r.entry(s.Kind, s.Name, s.Path)
+	text, err := r.lookUp(s.Kind, r.Namespace, s.Name, s.Path)
 	if err == nil {
 		content.File, err = manifest.Read(s.Kind+"/"+s.Name+"/"+s.Path, strings.NewReader(text))
 	}
@@ -93,12 +103,18 @@ func (r *Reader) expand(text string) (string, error) {
 	return out.String(), nil
 }
 
-// entry returns the value under a key of a ConfigMap or Secret.
-func (r *Reader) entry(kind, name, key string) (string, error) {
-	o, err := r.Catalog.Find(kind, r.Namespace, name)
+func (r *Reader) lookUp(kind, namespace, name, key string) (string, error) {
+	o, err := r.Catalog.Find(kind, namespace, name)
 	if err != nil {
 		return "", err
 	}
+	return entry(o, key)
+}
+
+var errNoKey = errors.New("has no key")
+
+// entry returns the value under a key of a ConfigMap or Secret.
+func entry(o krm.Object, key string) (string, error) {
 	var keys []string
 	for _, field := range []string{"stringData", "data", "binaryData"} {
 		entries := tree.At[tree.Map](o.Value, field)
@@ -110,7 +126,7 @@ func (r *Reader) entry(kind, name, key string) (string, error) {
 			continue
 		case !isString:
 			return "", fmt.Errorf("the key %q of %s is %s, not a string; write its text after |", key, o.Ref, schema.Describe(v))
-		case field == "stringData", field == "data" && kind == "ConfigMap":
+		case field == "stringData", field == "data" && o.Ref.Kind == "ConfigMap":
 			return text, nil
 		}
 		data, err := base64.StdEncoding.DecodeString(text)
@@ -120,5 +136,5 @@ func (r *Reader) entry(kind, name, key string) (string, error) {
 		return string(data), nil
 	}
 	slices.Sort(keys)
-	return "", fmt.Errorf("%s has no key %q; its keys are [%s]%s", o.Ref, key, report.List(keys), schema.Suggest(key, keys))
+	return "", fmt.Errorf("%s %w %q; its keys are [%s]%s", o.Ref, errNoKey, key, report.List(keys), schema.Suggest(key, keys))
 }

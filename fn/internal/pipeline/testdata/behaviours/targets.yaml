@@ -81,7 +81,7 @@
   want: {"Pod/web/spec/containers/[name=app]/tty": true, "Pod/web/spec/containers/[name=proxy]/tty": (absent)}
 - name: and is an error if no container has it
   mutations: [{type: strategicMergePatch, at: containers, inline: "{name: ap, tty: true}"}]
-  error: that has a container of the name that the patch gives
+  error: that has a container, with the name in the patch
 - name: an object with no pod spec does not match
   mutations: [{type: goTemplate, at: podSpec, target: {kind: ConfigMap}, inline: "hostname: a"}]
   error: matches no object that has a pod spec

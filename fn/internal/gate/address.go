@@ -1,0 +1,67 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/fn/internal/web"
+)
+
+// address gives the URL of a gate, for an image if it is a security gate's.
+type address func(image string) (*url.URL, error)
+
+// address compiles a URL, which may be a template over cluster, self and more names.
+func (e entry) address(text string, path tree.Path, more ...string) address {
+	template, fault := expr.ParseTemplate(text, append(more, "cluster", "self"))
+	if fault != nil {
+		e.failf(path, "%s", fault.Text(report.SecretObject))
+		return nil
+	}
+	// The scheme is never a template's to give, so it can be checked now.
+	literal, _, isTemplate := strings.Cut(text, "{{")
+	if scheme, _, _ := strings.Cut(literal, "://"); isTemplate {
+		literal = scheme + "://host"
+	}
+	if _, err := web.ParseURL(literal); err != nil {
+		e.failf(path, "%v", err)
+	}
+	return func(image string) (*url.URL, error) {
+		out, fault := template.Execute(tree.With(e.sources.Context, image, "image"))
+		if fault != nil {
+			return nil, fault
+		}
+		if len(out.Missing) > 0 {
+			return nil, fmt.Errorf("its URL uses %s, which is missing", out.Missing[0])
+		}
+		return web.ParseURL(out.Expand(func(_, value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }))
+	}
+}
+
+// get returns the text at a URL, under a name that holds no credential.
+func (e Env) get(ctx context.Context, u *url.URL) (manifest.File, error) {
+	if err := e.network(); err != nil {
+		return manifest.File{}, err
+	}
+	body, err := e.Web.Get(ctx, u)
+	if err != nil {
+		return manifest.File{}, err
+	}
+	return manifest.Read(web.Show(u), strings.NewReader(body))
+}
+
+// describe says what a text is that could not be read.
+func describe(text string) string {
+	switch text = strings.TrimSpace(text); {
+	case text == "":
+		return "nothing"
+	case text[0] == '<':
+		return "HTML"
+	}
+	return "something else"
+}

@@ -1,0 +1,166 @@
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// blocklist is a gate that looks up names.
+type blocklist struct {
+	names []string
+	// blocks are those of the Blocklists among the objects.
+	blocks []schema.Block
+	gates  Gates
+	// store, if set, fetches more blocks.
+	store   address
+	timeout time.Duration
+	// unlisted are the names that nothing could block, because there is no Blocklist.
+	unlisted []string
+}
+
+func (e entry) blocklist() check {
+	e.needNames("blocklist", e.Blocklist)
+	b := blocklist{names: e.Blocklist, timeout: e.Timeout.Or(defaultTimeout)}
+	if e.Store != "" {
+		b.store = e.address(e.Store, tree.Path{"store"})
+	}
+	lists, err := e.sources.Catalog.Ours("Blocklist")
+	e.results = append(e.results, report.Of(err)...)
+	for _, o := range lists {
+		blocks, faults := blocksOf(o)
+		b.blocks, e.results = append(b.blocks, blocks...), append(e.results, faults...)
+	}
+	for _, name := range e.Blocklist {
+		var g *Gate
+		o, err := e.sources.Catalog.Find("Gate", e.owner.Ref.Namespace, name)
+		if err == nil {
+			g, err = e.object(o)
+		}
+		switch {
+		case err == nil:
+			b.gates = append(b.gates, g)
+		case !errors.Is(err, krm.ErrNotFound):
+			e.failf(tree.Path{"blocklist"}, "%v", err)
+		case len(lists) == 0 && e.Store == "":
+			b.unlisted = append(b.unlisted, name)
+		}
+	}
+	return b.check
+}
+
+func blocksOf(o krm.Object) ([]schema.Block, report.Results) {
+	var list schema.Blocklist
+	results := o.Decode(&list)
+	for i, block := range list.Spec.Blocks {
+		if !block.Until.IsZero() && !block.Until.After(block.From.Time) {
+			results = append(results, o.Errorf(tree.Path{"spec", "blocks", strconv.Itoa(i), "until"},
+				"this is not after from, so nothing is blocked; a date means the start of that day"))
+		}
+	}
+	return list.Spec.Blocks, results
+}
+
+func (b blocklist) check(ctx context.Context, env Env) Verdict {
+	stored, err := b.fetch(ctx, env)
+	blocks := slices.DeleteFunc(slices.Concat(b.blocks, stored), func(block schema.Block) bool { return !slices.Contains(b.names, block.Name) })
+	var reasons []string
+	for _, block := range blocks {
+		if isActive(block, env.Now) {
+			reasons = append(reasons, describeBlock(block))
+		}
+	}
+	v := Verdict{State: Closed, NotBefore: liftedAt(blocks, env.Now), mayChange: b.store != nil}
+	env.Override = nil
+	for _, inner := range b.gates.Judge(ctx, env).Blocking() {
+		if inner.unasked {
+			err = fmt.Errorf("Gate/%s was %w: %s", inner.Gate.Name, errNotAsked, inner.Reason)
+			continue
+		}
+		reasons = append(reasons, fmt.Sprintf("%s is blocked by its Gate, which is %s: %s", inner.Gate.Name, inner.State, inner.Reason))
+		if inner.NotBefore.After(v.NotBefore) {
+			v.NotBefore, v.mayChange = inner.NotBefore, inner.mayChange
+		}
+	}
+	switch {
+	case reasons != nil:
+		if v.Reason = strings.Join(reasons, "; "); !v.NotBefore.After(env.Now) {
+			v.NotBefore = time.Time{}
+		}
+		return v
+	case err != nil:
+		return unknown("%w", err)
+	case b.unlisted != nil:
+		return unknown("there is no Blocklist, and no Gate named %s: give one beside the Release, or set store", report.List(b.unlisted))
+	}
+	return open("not blocked: %s", report.List(b.names))
+}
+
+func isActive(block schema.Block, t time.Time) bool {
+	return !t.Before(block.From.Time) && (block.Until.IsZero() || t.Before(block.Until.Time))
+}
+
+// liftedAt returns the first time from t on with no block, or zero if one has no end.
+func liftedAt(blocks []schema.Block, t time.Time) time.Time {
+	for !t.IsZero() {
+		i := slices.IndexFunc(blocks, func(block schema.Block) bool { return isActive(block, t) })
+		if i < 0 {
+			break
+		}
+		t = blocks[i].Until.Time
+	}
+	return t
+}
+
+func describeBlock(block schema.Block) string {
+	text := block.Name + " is blocked"
+	if !block.Until.IsZero() {
+		text += " until " + Stamp(block.Until.Time)
+	}
+	if block.Reason != "" {
+		text += " (" + report.Shorten(block.Reason, 200) + ")"
+	}
+	return text
+}
+
+func (b blocklist) fetch(ctx context.Context, env Env) (blocks []schema.Block, err error) {
+	if b.store == nil {
+		return nil, nil
+	}
+	u, err := b.store("")
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := withTimeLimit(ctx, b.timeout)
+	defer cancel()
+	reply, err := env.get(ctx, u)
+	if err != nil {
+		return nil, err
+	}
+	notOne := fmt.Errorf("%s gave %s, not a Blocklist", reply.Name, describe(reply.Text))
+	docs, err := manifest.Documents(reply)
+	if err != nil || len(docs) == 0 {
+		return nil, notOne
+	}
+	for _, doc := range docs {
+		o := krm.At(doc)
+		if o.Ref.Kind != "Blocklist" {
+			return nil, notOne
+		}
+		more, faults := blocksOf(o)
+		if blocks = append(blocks, more...); faults != nil {
+			return nil, faults[:1]
+		}
+	}
+	return blocks, nil
+}

@@ -1,0 +1,136 @@
+package gate
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// compiler gathers the gates of one Release, and their faults.
+type compiler struct {
+	sources *source.Reader
+	created schema.Time // the Release's
+	gates   Gates
+	results report.Results
+	// within lists the sets and Gate objects being compiled, outermost first.
+	within []report.Ref
+	// compiled holds the sets, with nil, and the Gate objects that are done.
+	compiled map[report.Ref]*Gate
+	names    map[string]bool
+}
+
+func newCompiler(sources *source.Reader) *compiler {
+	return &compiler{sources: sources, compiled: map[report.Ref]*Gate{}, names: map[string]bool{}}
+}
+
+// Compile returns the required gates, then the Release's own. They are of no use
+// if the results hold an error.
+func Compile(release *krm.Release, sources *source.Reader, options Options) (Gates, report.Results) {
+	c := newCompiler(sources)
+	c.created = release.Metadata.CreationTimestamp
+	for _, name := range options.Require {
+		// In any namespace: the Release must not be able to choose the set by its own.
+		if err := c.extend("", name); err != nil {
+			c.results = append(c.results, report.Errorf("--require: %v", err)...)
+		}
+	}
+	c.list(release.Object, release.Spec.Gates)
+	for _, name := range options.Override {
+		if !c.names[name] && !c.results.Failed() {
+			c.results = append(c.results, report.Errorf("--override: there is no gate %q%s", name, schema.Suggest(name, tree.Keys(c.names)))...)
+		}
+	}
+	return c.gates, c.results.Distinct()
+}
+
+// Check returns the faults of a Gate, GateSet or Blocklist.
+func Check(o krm.Object, sources *source.Reader) report.Results {
+	c := newCompiler(sources)
+	sources.Namespace = o.Ref.Namespace
+	var err error
+	switch o.Ref.Kind {
+	case "Gate":
+		_, err = c.object(o)
+	case "GateSet":
+		err = c.set(o)
+	default:
+		_, c.results = blocksOf(o)
+	}
+	return append(c.results, report.Of(err)...)
+}
+
+// list compiles the spec.gates of a Release or a GateSet.
+func (c *compiler) list(owner krm.Object, gates []schema.Gate) {
+	for i, given := range gates {
+		e := entry{compiler: c, Gate: given, owner: owner, path: tree.Path{"spec", "gates", strconv.Itoa(i)}}
+		switch {
+		case given.Extend != "" && len(e.fields()) > 1:
+			e.failf(nil, "an entry with extend has no other field")
+		case given.Extend != "":
+			if err := c.extend(owner.Ref.Namespace, given.Extend); err != nil {
+				e.failf(tree.Path{"extend"}, "%v", err)
+			}
+		case c.names[given.Name]:
+			e.failf(tree.Path{"name"}, "another gate, perhaps an inherited one, has this name")
+		default:
+			if c.names[given.Name] = given.Name != ""; given.Name == "" {
+				e.failf(nil, "a gate needs a name")
+			}
+			c.gates = append(c.gates, e.compile())
+		}
+	}
+}
+
+func (c *compiler) extend(namespace, name string) error {
+	o, err := c.sources.Catalog.Find("GateSet", namespace, name)
+	if err != nil {
+		return err
+	}
+	return c.set(o)
+}
+
+// set adds a GateSet's gates, unless they have been added by another way.
+func (c *compiler) set(o krm.Object) error {
+	_, err := c.once(o, func() *Gate {
+		var set schema.GateSet
+		c.results = append(c.results, o.Decode(&set)...)
+		c.list(o, set.Spec.Gates)
+		return nil
+	})
+	return err
+}
+
+// object compiles a Gate object.
+func (c *compiler) object(o krm.Object) (*Gate, error) {
+	return c.once(o, func() *Gate {
+		var object schema.GateObject
+		c.results = append(c.results, o.Decode(&object)...)
+		e := entry{compiler: c, Gate: object.Spec, owner: o, path: tree.Path{"spec"}}
+		if e.Name = o.Ref.Name; e.Extend != "" {
+			e.failf(tree.Path{"extend"}, "a Gate holds one gate; only a GateSet or a Release can extend")
+		}
+		return e.compile()
+	})
+}
+
+func (c *compiler) once(o krm.Object, compile func() *Gate) (*Gate, error) {
+	if i := slices.Index(c.within, o.Ref); i >= 0 {
+		var names []string
+		for _, ref := range c.within[i:] {
+			names = append(names, ref.Name)
+		}
+		return nil, report.Faultf("there is a cycle: %v -> %v", strings.Join(names, " -> "), o.Ref.Name)
+	}
+	if _, done := c.compiled[o.Ref]; !done {
+		c.within = append(c.within, o.Ref)
+		g := compile()
+		c.compiled[o.Ref], c.within = g, c.within[:len(c.within)-1]
+	}
+	return c.compiled[o.Ref], nil
+}

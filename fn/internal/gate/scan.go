@@ -1,0 +1,136 @@
+package gate
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
+)
+
+// severities go from the highest down, with unknown last.
+var severities = []string{"critical", "high", "medium", "low", "negligible", "unknown"}
+
+// scan is what a scanner found in one image.
+type scan struct {
+	name string
+	// images holds what identify and digestOf give for each name of the image.
+	images   map[string]bool
+	made     time.Time
+	findings []finding
+	privacy  report.Privacy
+}
+
+type finding struct {
+	id, advisory string
+	rank         int // in severities, or -1
+}
+
+func (s scan) subject() string {
+	return report.Faultf("%v", cmp.Or(report.Shorten(s.name, 200), "the image")).Text(s.privacy)
+}
+
+// scanJSON has the fields of Trivy's reports, then those of Grype's.
+type scanJSON struct {
+	SchemaVersion int
+	ArtifactName  string
+	CreatedAt     time.Time
+	Metadata      struct{ RepoTags, RepoDigests []string }
+	Results       []struct {
+		Vulnerabilities []struct{ VulnerabilityID, Severity string }
+	}
+
+	Matches []struct {
+		Vulnerability          struct{ ID, Severity string }
+		RelatedVulnerabilities []struct{ ID string }
+	}
+	Source     *struct{ Target json.RawMessage }
+	Descriptor *struct{ Timestamp time.Time }
+}
+
+// readScans reads one report, several in a row, or a list of them.
+func readScans(content source.Content) (scans []scan, err error) {
+	unrecognised := fmt.Errorf("%s holds %s, not a JSON report of Trivy (schema version 2) or Grype", content.Name, describe(content.Text))
+	decoder := json.NewDecoder(strings.NewReader(content.Text))
+	var documents []scanJSON
+	if strings.HasPrefix(strings.TrimSpace(content.Text), "[") {
+		err = json.Unmarshal([]byte(content.Text), &documents)
+	} else {
+		for err == nil {
+			documents = append(documents, scanJSON{})
+			err = decoder.Decode(&documents[len(documents)-1])
+		}
+		if errors.Is(err, io.EOF) {
+			documents, err = documents[:len(documents)-1], nil
+		}
+	}
+	if err != nil || len(documents) == 0 {
+		return nil, unrecognised
+	}
+	for _, d := range documents {
+		s := scan{images: map[string]bool{}, privacy: content.Privacy}
+		switch {
+		case d.SchemaVersion == 2 && (d.ArtifactName != "" || d.Results != nil):
+			s.readTrivy(d)
+		case d.Matches != nil && (d.Source != nil || d.Descriptor != nil || len(d.Matches) > 0):
+			s.readGrype(d)
+		default:
+			return nil, unrecognised
+		}
+		if slices.ContainsFunc(s.findings, func(f finding) bool { return f.id == "" || f.rank < 0 }) {
+			return nil, fmt.Errorf("%s has a finding with no id, or with a severity that is not one of %s", content.Name, report.List(severities))
+		}
+		scans = append(scans, s)
+	}
+	return scans, nil
+}
+
+func (s *scan) isOf(images ...string) {
+	for _, image := range images {
+		s.images[identify(image)], s.images[digestOf(identify(image))] = true, true
+	}
+}
+
+func (s *scan) found(id, advisory, severity string) {
+	s.findings = append(s.findings, finding{id, advisory, slices.Index(severities, strings.ToLower(cmp.Or(severity, "unknown")))})
+}
+
+func (s *scan) readTrivy(d scanJSON) {
+	s.name, s.made = d.ArtifactName, d.CreatedAt
+	s.isOf(slices.Concat([]string{d.ArtifactName}, d.Metadata.RepoTags, d.Metadata.RepoDigests)...)
+	for _, result := range d.Results {
+		for _, v := range result.Vulnerabilities {
+			s.found(v.VulnerabilityID, "", v.Severity)
+		}
+	}
+}
+
+func (s *scan) readGrype(d scanJSON) {
+	if d.Descriptor != nil {
+		s.made = d.Descriptor.Timestamp
+	}
+	var image struct {
+		UserInput, ManifestDigest string
+		Tags, RepoDigests         []string
+	}
+	// For a folder or an SBOM the target is a string, and names no image.
+	if d.Source != nil && json.Unmarshal(d.Source.Target, &image) == nil {
+		s.name = image.UserInput
+		s.isOf(slices.Concat([]string{image.UserInput, "@" + image.ManifestDigest}, image.Tags, image.RepoDigests)...)
+	}
+	for _, m := range d.Matches {
+		id := m.Vulnerability.ID
+		for _, related := range m.RelatedVulnerabilities {
+			if !strings.HasPrefix(id, "CVE-") && strings.HasPrefix(related.ID, "CVE-") {
+				id = related.ID
+			}
+		}
+		s.found(id, m.Vulnerability.ID, m.Vulnerability.Severity)
+	}
+}

@@ -1,0 +1,207 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// security is a gate on scan reports.
+type security struct {
+	schema.Security
+	sources  *source.Reader
+	address  address
+	perImage bool
+	patterns []*regexp.Regexp
+	// limits has an entry for each severity that is limited.
+	limits map[string]int
+}
+
+const reportsAtOnce = 8
+
+var usesImage = regexp.MustCompile(`\{\{[^}]*[^\w]\.image\b|\{\{\.image\b`)
+
+func (e entry) security() check {
+	s, path := security{Security: *e.Security, sources: e.sources, limits: map[string]int{}}, tree.Path{"security"}
+	if (s.URL == "") == (len(s.From) == 0) {
+		e.failf(path, "give either url or from")
+	} else if s.URL != "" {
+		s.address, s.perImage = e.address(s.URL, path.Child("url"), "image"), usesImage.MatchString(s.URL)
+	}
+	for _, from := range s.From {
+		if err := e.sources.Check(from); err != nil {
+			e.failf(path.Child("from"), "%v", err)
+		}
+	}
+	for i, text := range s.Images {
+		pattern, err := imagePattern(text)
+		if s.patterns = append(s.patterns, pattern); err != nil {
+			e.failf(path.Child("images", strconv.Itoa(i)), "%v", err)
+		}
+	}
+	if s.CVEs != nil && len(s.CVEs) == 0 {
+		e.failf(path.Child("cves"), "give a limit, such as {high: 0}")
+	}
+	for _, key := range tree.Keys(s.CVEs) {
+		severity := strings.ToLower(key)
+		if s.limits[severity] = s.CVEs[key]; !slices.Contains(severities, severity) {
+			e.failf(path.Child("cves", key), "the severities are %s%s", report.List(severities), schema.Suggest(severity, severities))
+		} else if s.CVEs[key] < 0 {
+			e.failf(path.Child("cves", key), "must not be negative")
+		}
+	}
+	// Above the lowest limit, an unlisted severity allows none. Unknown has no place in that order.
+	limited := len(s.limits) == 1 && hasKey(s.limits, "unknown")
+	for _, severity := range slices.Backward(severities[:len(severities)-1]) {
+		if limited = limited || hasKey(s.limits, severity); limited {
+			s.limits[severity] += 0
+		}
+	}
+	return s.check
+}
+
+func hasKey(m map[string]int, key string) bool {
+	_, has := m[key]
+	return has
+}
+
+func (s security) check(ctx context.Context, env Env) Verdict {
+	images := chooseImages(env.Images, s.patterns)
+	switch {
+	case len(images) == 0 && len(env.Images) > 0:
+		return unknown("images matches none of the objects' images: %s", report.List(chooseImages(env.Images, nil)))
+	case len(images) == 0 && s.perImage:
+		return unknown("its url needs an image, and there is no object with one: give the manifests")
+	}
+	verdicts := make(Verdicts, len(images))
+	if s.perImage {
+		var group errgroup.Group
+		group.SetLimit(reportsAtOnce)
+		for i, image := range images {
+			group.Go(func() error {
+				scans, err := s.read(ctx, env, image)
+				if verdicts[i] = s.judgeImage(image, scans, env); err != nil {
+					verdicts[i] = unknown("%w", err)
+				}
+				return nil
+			})
+		}
+		_ = group.Wait() // errors are verdicts
+		return combine(verdicts)
+	}
+	scans, err := s.read(ctx, env, "")
+	if err != nil {
+		return unknown("%w", err)
+	}
+	for i, image := range images {
+		verdicts[i] = s.judgeImage(image, scans, env)
+	}
+	if len(images) == 0 {
+		for _, scan := range scans {
+			verdicts = append(verdicts, s.judgeScan(scan.subject(), scan, env))
+		}
+	}
+	return combine(verdicts)
+}
+
+// combine is closed if any verdict is, else unknown if any is.
+func combine(verdicts Verdicts) Verdict {
+	for _, state := range []State{Closed, Unknown} {
+		if same := slices.DeleteFunc(slices.Clone(verdicts), func(v Verdict) bool { return v.State != state }); len(same) > 0 {
+			if len(same) > 1 && !same[0].unasked {
+				same[0].Reason += fmt.Sprintf(" (and %d more like this)", len(same)-1)
+			}
+			return same[0]
+		}
+	}
+	if len(verdicts) == 1 {
+		return verdicts[0]
+	}
+	return open("all %d reports are within the limits", len(verdicts))
+}
+
+func (s security) read(ctx context.Context, env Env, image string) (scans []scan, err error) {
+	if s.address != nil {
+		u, err := s.address(image)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := env.get(ctx, u)
+		if err != nil {
+			return nil, err
+		}
+		return readScans(source.Content{File: reply})
+	}
+	for _, from := range s.From {
+		if from.Kind == "GitRepository" && env.held != nil {
+			return nil, env.held
+		}
+		// A fetch is shared and kept, so one try's time limit must not end it.
+		content, err := report.UntilDone(ctx, func() (source.Content, error) { return s.sources.Read(context.WithoutCancel(ctx), from) })
+		if err != nil {
+			return nil, err
+		}
+		more, err := readScans(content)
+		if scans = append(scans, more...); err != nil {
+			return nil, err
+		}
+	}
+	return scans, nil
+}
+
+func (s security) judgeImage(image string, scans []scan, env Env) Verdict {
+	var verdicts Verdicts
+	identity := identify(image)
+	for _, scan := range scans {
+		if scan.images[identity] || scan.images[digestOf(identity)] {
+			verdicts = append(verdicts, s.judgeScan(image, scan, env))
+		}
+	}
+	if verdicts != nil {
+		return combine(verdicts)
+	}
+	subjects := make([]string, min(len(scans), 4))
+	for i := range subjects {
+		subjects[i] = scans[i].subject()
+	}
+	return unknown("no report is for %s; there are reports for %s", image, report.List(subjects))
+}
+
+func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
+	switch {
+	case s.MaxAge.Text != "" && scan.made.IsZero():
+		return unknown("the report for %s does not say when it was made, which maxAge needs", subject)
+	case s.MaxAge.Text != "" && env.Now.Sub(scan.made) > s.MaxAge.Duration:
+		return unknown("the report for %s is stale: it is older than the maxAge of %s", subject, s.MaxAge.Text)
+	}
+	worst := map[string]int{} // of each CVE, as an index of severities
+	for _, f := range scan.findings {
+		ignored := slices.ContainsFunc(s.Ignore, func(e schema.Exception) bool {
+			return (e.Until.IsZero() || env.Now.Before(e.Until.Time)) && (strings.EqualFold(e.ID, f.id) || strings.EqualFold(e.ID, f.advisory))
+		})
+		if rank, seen := worst[f.id]; !ignored && (!seen || f.rank < rank) {
+			worst[f.id] = f.rank
+		}
+	}
+	var excesses []string
+	for rank, severity := range severities {
+		ids := slices.DeleteFunc(tree.Keys(worst), func(id string) bool { return worst[id] != rank })
+		if limit, limited := s.limits[severity]; limited && len(ids) > limit {
+			excesses = append(excesses, report.Faultf("%d %v where %d may be: %v", len(ids), report.Words(severity), limit, report.List(ids)).Text(scan.privacy))
+		}
+	}
+	if excesses != nil {
+		return closed("%s has %s", subject, strings.Join(excesses, "; "))
+	}
+	return open("%s is within the limits", subject)
+}
