@@ -5,4 +5,4 @@
 // It depends on no other package of this module.
 package schema
 
-//go:generate go run ./internal/gen builtin_table.go
+//go:generate go run ./internal/gen

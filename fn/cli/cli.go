@@ -59,7 +59,10 @@ func Run(ctx context.Context, process Process) int {
 	stdout := &checkedWriter{Writer: process.Stdout}
 	a := &app{Process: process}
 	root := a.functionCommand()
-	root.AddCommand(a.renderCommand(), a.validateCommand(), a.gatesCommand(), a.deployCommand(), a.versionCommand())
+	root.AddCommand(
+		a.renderCommand(), a.diffCommand(), a.validateCommand(), a.gatesCommand(), a.deployCommand(),
+		a.deriveCommand(), a.mutationsCommand(), a.schemaCommand(), a.versionCommand(),
+	)
 	root.SetArgs(append([]string{}, process.Args...))
 	root.SetOut(stdout)
 	root.SetErr(process.Stderr)

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,10 +15,11 @@ import (
 
 // compiler gathers the gates of one Release, and their faults.
 type compiler struct {
-	sources *source.Reader
-	created schema.Time // the Release's
-	gates   Gates
-	results report.Results
+	sources   *source.Reader
+	created   schema.Time // the Release's
+	trustSets bool
+	gates     Gates
+	results   report.Results
 	// within lists the sets and Gate objects being compiled, outermost first.
 	within []report.Ref
 	// compiled holds the sets, with nil, and the Gate objects that are done.
@@ -33,7 +35,7 @@ func newCompiler(sources *source.Reader) *compiler {
 // if the results hold an error.
 func Compile(release *krm.Release, sources *source.Reader, options Options) (Gates, report.Results) {
 	c := newCompiler(sources)
-	c.created = release.Metadata.CreationTimestamp
+	c.created, c.trustSets = release.Metadata.CreationTimestamp, options.TrustSets
 	for _, name := range options.Require {
 		// In any namespace: the Release must not be able to choose the set by its own.
 		if err := c.extend("", name); err != nil {
@@ -73,7 +75,7 @@ func (c *compiler) list(owner krm.Object, gates []schema.Gate) {
 		case given.Extend != "" && len(e.fields()) > 1:
 			e.failf(nil, "an entry with extend has no other field")
 		case given.Extend != "":
-			if err := c.extend(owner.Ref.Namespace, given.Extend); err != nil {
+			if err := c.extend(owner.Ref.Namespace, given.Extend); err != nil && (!c.trustSets || !errors.Is(err, krm.ErrNotFound)) {
 				e.failf(tree.Path{"extend"}, "%v", err)
 			}
 		case c.names[given.Name]:

@@ -18,6 +18,8 @@ import (
 type Options struct {
 	// Require names GateSets to add.
 	Require []string
+	// TrustSets takes a GateSet that is not at hand on trust, for editing a Release.
+	TrustSets bool
 	// Override names gates that pass unasked, and Reason says why.
 	Override []string
 	Reason   string

@@ -59,19 +59,19 @@ func isDirectives(text string) bool {
 type layout struct {
 	items []span
 	form  form
-	colon int // the offset just past "items:", for a block list
+	colon int // the offset just past the key and its colon, for a block list
 }
 
-// findItems looks for a top-level key "items" that holds a block list, and cuts
+// findList looks for a top-level key that holds a block list, and cuts
 // the list at its dashes. A comment goes with the item below it.
-func findItems(text string) layout {
-	l := layout{form: dashEntry}
+func findList(text, key string) layout {
+	l, label := layout{form: dashEntry}, key+":"
 	for i := 0; l.colon == 0; i = lineEnd(text, i) {
 		if i == len(text) {
 			return layout{}
 		}
-		if startsWith(text[i:], "items:") {
-			l.colon = i + len("items:")
+		if startsWith(text[i:], label) {
+			l.colon = i + len(label)
 		}
 	}
 	first := skipBlank(text, l.colon)

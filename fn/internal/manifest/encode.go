@@ -24,14 +24,17 @@ type encoder struct {
 	json, tight bool
 	// noLiterals quotes multi-line strings. usedLiteral is set when one is not quoted.
 	noLiterals, usedLiteral bool
+	// early keys come after firstKeys, and before the others.
+	early []string
 }
 
 // longestKey is the longest key that YAML allows without a "?" before it.
 const longestKey = 1000
 
-// Encode returns a value as a new YAML document.
-func Encode(v any) string {
-	e := encoder{newline: "\n", step: 2}
+// Encode returns a value as a new YAML document. In each map, the keys given come
+// after those of a header and before the others.
+func Encode(v any, early ...string) string {
+	e := encoder{newline: "\n", step: 2, early: early}
 	e.document(v)
 	return string(e.out)
 }
@@ -79,10 +82,16 @@ func (e *encoder) document(v any) {
 }
 
 // firstKeys come before the others, which are in alphabetical order.
-var firstKeys = map[string]int{"apiVersion": -4, "kind": -3, "metadata": -2, "name": -1}
+var firstKeys = []string{"apiVersion", "kind", "metadata", "name"}
 
-func orderKeys(keys []string) []string {
-	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(firstKeys[a]-firstKeys[b], strings.Compare(a, b)) })
+func (e *encoder) orderKeys(keys []string) []string {
+	rank := func(key string) int {
+		if i := slices.Index(firstKeys, key); i >= 0 {
+			return i - len(firstKeys)
+		}
+		return (slices.Index(e.early, key) + len(e.early) + 1) % (len(e.early) + 1)
+	}
+	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
 	return keys
 }
 
@@ -90,7 +99,7 @@ func orderKeys(keys []string) []string {
 func (e *encoder) entries(v any, column int) {
 	switch v := v.(type) {
 	case tree.Map:
-		for _, key := range orderKeys(tree.Keys(v)) {
+		for _, key := range e.orderKeys(tree.Keys(v)) {
 			e.field(key, v[key], column)
 		}
 	case []any:
@@ -211,7 +220,7 @@ func (e *encoder) flow(v any) {
 	switch v := v.(type) {
 	case tree.Map:
 		e.write("{")
-		for i, key := range orderKeys(tree.Keys(v)) {
+		for i, key := range e.orderKeys(tree.Keys(v)) {
 			e.comma(i)
 			e.flowKey(key)
 			e.flow(v[key])

@@ -101,7 +101,7 @@ func (w *writer) planMap(n *yaml.Node, old, m tree.Map) []step {
 			added = append(added, key)
 		}
 	}
-	for _, key := range orderKeys(added) {
+	for _, key := range w.orderKeys(added) {
 		steps = append(steps, step{from: -1, key: key, value: m[key]})
 	}
 	return steps

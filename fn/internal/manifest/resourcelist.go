@@ -61,7 +61,7 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 	if p.list != nil {
 		// Adding results rewrites the shell, which is then cut once more.
 		text := withResults(l.Shell, results)
-		found := findItems(text)
+		found := findList(text, "items")
 		if _, layouts := jsonObjects(text); layouts != nil {
 			found = layouts[0]
 		}

@@ -42,7 +42,7 @@ func newStream(files []File, cutLists bool) *Stream {
 			body := strings.TrimPrefix(sec.body, "\ufeff") // left by concatenating files
 			objects, layouts := jsonObjects(body)
 			if objects == nil {
-				objects, layouts = []span{{0, len(body)}}, []layout{findItems(body)}
+				objects, layouts = []span{{0, len(body)}}, []layout{findList(body, "items")}
 			}
 			at := Position{file.Name, sec.line}
 			for i, object := range objects {

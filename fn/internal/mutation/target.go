@@ -49,7 +49,8 @@ type target struct {
 	used atomic.Bool
 }
 
-func isLiteral(text string) bool {
+// IsLiteral reports whether a field of a target is a plain name, and no regular expression.
+func IsLiteral(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-._:", r)
 	})
@@ -83,7 +84,7 @@ func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
 }
 
 func (c *compiler) compilePattern(text string, path tree.Path, field string) pattern {
-	if isLiteral(text) {
+	if IsLiteral(text) {
 		return pattern{text: text}
 	}
 	if _, err := regexp.Compile(text); err != nil {

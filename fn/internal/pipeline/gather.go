@@ -24,7 +24,7 @@ func (b *batch) record(o krm.Object, outcome mutation.Outcome) record {
 	if len(outcome.Steps) == 0 || r.deleted || tree.Get(outcome.Value, "metadata", "name") == nil {
 		return r
 	}
-	if to := manifest.RefOf(outcome.Value); identity(to) != identity(o.Ref) {
+	if to := manifest.RefOf(outcome.Value); to.Identity() != o.Ref.Identity() {
 		var by mutation.Step
 		for _, step := range outcome.Steps {
 			if manifest.RefOf(step.Before) != manifest.RefOf(step.After) {
@@ -42,12 +42,6 @@ func (b *batch) record(o krm.Object, outcome mutation.Outcome) record {
 	return r
 }
 
-// identity leaves out the version, which does not make another object.
-func identity(ref report.Ref) report.Ref {
-	ref.APIVersion, _ = ref.GroupVersion()
-	return ref
-}
-
 // gather puts the batches together in input order, and makes the checks that
 // need every object.
 func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
@@ -59,7 +53,7 @@ func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
 		if unreadable == nil {
 			unreadable = b.unreadable
 		}
-		results, r.Observed, objects = append(results, b.results...), append(r.Observed, b.observed...), objects+len(b.records)
+		results, r.observed, objects = append(results, b.results...), append(r.observed, b.observed...), objects+len(b.records)
 		r.images = append(r.images, b.images...)
 	}
 	candidates := sync.OnceValue(func() (all []mutation.Candidate) {
@@ -95,7 +89,7 @@ func clashes(batches []batch) (results report.Results) {
 		for _, r := range b.records {
 			if r.renamed != nil {
 				renames = append(renames, r.renamed)
-				count[identity(r.renamed.to)]++
+				count[r.renamed.to.Identity()]++
 			}
 		}
 	}
@@ -104,13 +98,13 @@ func clashes(batches []batch) (results report.Results) {
 	}
 	for _, b := range batches {
 		for _, r := range b.records {
-			if id := identity(r.Ref); r.renamed == nil && !r.deleted && count[id] > 0 {
+			if id := r.Ref.Identity(); r.renamed == nil && !r.deleted && count[id] > 0 {
 				count[id]++
 			}
 		}
 	}
 	for _, r := range renames {
-		if count[identity(r.to)] > 1 {
+		if count[r.to.Identity()] > 1 {
 			results = append(results, r.clash)
 		}
 	}

@@ -132,8 +132,8 @@ func (b *batch) object(o krm.Object) tree.Map {
 		b.records = append(b.records, b.record(o, outcome))
 	}
 	forCluster := !tooling && !krm.IsLocalConfig(outcome.Value)
-	if b.job.Observe != nil && forCluster {
-		if observed := b.job.Observe(o, outcome); observed != nil {
+	if b.job.Observe != nil && !tooling {
+		if observed := b.job.Observe(b.Program, o, outcome); observed != nil {
 			b.observed = append(b.observed, observed)
 		}
 	}

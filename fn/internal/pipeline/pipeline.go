@@ -42,9 +42,9 @@ type Job struct {
 	Function bool
 	// ObjectsOptional allows an input with no objects, and then runs no mutation.
 	ObjectsOptional bool
-	// Observe, if set, is called for each object that is bound for the cluster,
-	// from several goroutines. What it returns is kept in Run.Observed.
-	Observe func(krm.Object, mutation.Outcome) any
+	// Observe, if set, is called for each object that mutations can touch,
+	// from several goroutines. Observed gives what it returned.
+	Observe func(*mutation.Program, krm.Object, mutation.Outcome) any
 }
 
 // Run is what a job came to.
@@ -53,18 +53,17 @@ type Run struct {
 	Stream  *manifest.Stream
 	// Edits has one edit for each item of the stream. It is nil if the run failed.
 	Edits []manifest.Edit
-	// Observed holds what Observe returned, if not nil, in input order.
-	Observed []any
 	// List is the input of a function, if it could be read.
 	List    *manifest.ResourceList
 	Release *krm.Release
 	Program *mutation.Program
 
-	job     Job
-	sources *source.Reader
-	gates   gate.Gates
-	images  []string // of the rendered objects, if a gate needs them
-	inPlace bool     // kpt will run the function again on its output
+	job      Job
+	observed []any
+	sources  *source.Reader
+	gates    gate.Gates
+	images   []string // of the rendered objects, if a gate needs them
+	inPlace  bool     // kpt will run the function again on its output
 }
 
 // Mutate runs a job up to its gates.
@@ -75,6 +74,15 @@ func Mutate(ctx context.Context, job Job) *Run {
 	}
 	run.Add(report.Of(err))
 	return run
+}
+
+// Observed returns what Job.Observe returned, if not nil, in input order.
+func Observed[T any](r *Run) []T {
+	all := make([]T, len(r.observed))
+	for i, v := range r.observed {
+		all[i] = v.(T)
+	}
+	return all
 }
 
 // Add takes more results into account. After an error, no edit stands.

@@ -42,6 +42,12 @@ func (r Ref) GroupVersion() (group, version string) {
 	return "", r.APIVersion
 }
 
+// Identity leaves out the version, which does not make another object. Its APIVersion is the group.
+func (r Ref) Identity() Ref {
+	r.APIVersion, _ = r.GroupVersion()
+	return r
+}
+
 // Result is one message of a run.
 type Result struct {
 	Severity Severity

@@ -25,6 +25,8 @@ type Change struct {
 	Old, New any
 	// InList is set if the path ends at a list's element.
 	InList bool
+	// InNew is set if a map or list on the way to the path is new too.
+	InNew bool
 	// Next is the token of the element that an added or moved one now stands
 	// before, among those that did not move, or "-" at the end.
 	Next string
@@ -34,6 +36,8 @@ type Change struct {
 type Differ struct {
 	// NoIndexes reports a list that has no keys as changed whole, unless it only grew.
 	NoIndexes bool
+	// Leaves reports the entries of a new map or list one by one.
+	Leaves bool
 
 	changes []Change
 }
@@ -73,8 +77,23 @@ func (d *Differ) maps(path Path, before, after Map, t *schema.Type) {
 	}
 	for _, key := range Keys(after) {
 		if _, present := before[key]; !present {
-			d.changes = append(d.changes, Change{Op: Added, Path: path.Child(key), New: after[key]})
+			d.added(path.Child(key), after[key], t.Child(key, after[key]))
 		}
+	}
+}
+
+func (d *Differ) added(path Path, v any, t *schema.Type) {
+	start := len(d.changes)
+	if m, isMap := v.(Map); d.Leaves && isMap {
+		d.maps(path, nil, m, t)
+	} else if list, isList := v.([]any); d.Leaves && isList {
+		d.lists(path, nil, list, t)
+	}
+	for i := start; i < len(d.changes); i++ {
+		d.changes[i].InNew = true
+	}
+	if len(d.changes) == start {
+		d.changes = append(d.changes, Change{Op: Added, Path: path, New: v})
 	}
 }
 

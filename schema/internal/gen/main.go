@@ -1,20 +1,27 @@
-// Command gen writes the table of built-in kinds from the source of the
-// k8s.io/api in go.mod. It reads source rather than reflecting on types because
-// a list's further keys are stated only in comments.
+// Command gen writes the generated files of package schema, in the working folder.
 package main
 
 import (
-	"fmt"
+	"log"
 	"os"
+
+	"github.com/release-fn/release-fn/schema"
 )
 
+var generators = map[string]func() ([]byte, error){
+	"builtin_table.go":         generate,
+	"release.schema.json":      func() ([]byte, error) { return []byte(schema.JSONSchema()), nil },
+	"function-definition.yaml": definition,
+}
+
 func main() {
-	table, err := generate()
-	if err == nil {
-		err = os.WriteFile(os.Args[1], table, 0o644)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "gen:", err)
-		os.Exit(1)
+	for name, generator := range generators {
+		data, err := generator()
+		if err == nil {
+			err = os.WriteFile(name, data, 0o644)
+		}
+		if err != nil {
+			log.Fatalf("%s: %v", name, err)
+		}
 	}
 }

@@ -1,0 +1,42 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-fn/release-fn/fn/internal/derive"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+)
+
+func (a *app) deriveCommand() *cobra.Command {
+	var name string
+	cmd := &cobra.Command{
+		Use:   "derive OLD NEW",
+		Short: "Print the Release that turns one set of manifests into another",
+		Long: `Derive compares two files or folders of manifests, and prints the Release that turns
+OLD into NEW. It addresses list elements by key, so the Release also fits a variant
+of OLD. An added object and a changed Secret are errors.`,
+		Example: `  release-fn derive base.yaml edited.yaml > release.yaml`,
+		Args:    cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, paths []string) (err error) {
+			if paths[0] == "-" && paths[1] == "-" {
+				return usagef("the standard input cannot hold both OLD and NEW")
+			}
+			var sides [2][]manifest.File
+			for i := range sides {
+				if sides[i], err = a.readAll(cmd.Context(), paths[i:i+1], nil); err != nil {
+					return err
+				}
+			}
+			text, err := report.UntilDone(cmd.Context(), func() (string, error) { return derive.Release(name, sides[0], sides[1]) })
+			if err == nil {
+				_, err = io.WriteString(cmd.OutOrStdout(), text)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&name, "name", "derived", "the Release's `NAME`")
+	return cmd
+}

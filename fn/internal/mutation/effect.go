@@ -1,0 +1,97 @@
+package mutation
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Effect is what one mutation did to one object, as far as it may be shown.
+type Effect struct {
+	Mutation int
+	Ref      report.Ref
+	Deleted  bool
+	Changes  []Change
+}
+
+// Change is a change whose values may have been left out.
+type Change struct {
+	tree.Change
+	Withheld bool
+}
+
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// Effects returns what each mutation did to an object.
+func (p *Program) Effects(o krm.Object, outcome Outcome) (effects []Effect) {
+	root, _ := rootSite(o.Ref)
+	scrub := sync.OnceValue(func() *strings.Replacer { return scrubber(o.Value) })
+	var fromSecret, copied bool // each lasts, since a later mutation may change or copy such a value
+	for steps := outcome.Steps; len(steps) > 0; {
+		first, n := steps[0], 0
+		for ; n < len(steps) && steps[n].Mutation == first.Mutation; n++ {
+			fromSecret = fromSecret || steps[n].Secret
+		}
+		after := steps[n-1].After
+		steps = steps[n:]
+		e := Effect{Mutation: first.Mutation, Ref: o.Ref, Deleted: after == nil}
+		if e.Deleted {
+			return append(effects, e)
+		}
+		isSecret := o.Ref.Kind == "Secret" || after["kind"] == "Secret"
+		copied = copied || isSecret && p.mayCopy(first.Mutation)
+		original := tree.NewFinder(o.Value)
+		for _, c := range (tree.Differ{}).Diff(first.Before, after, root.typ) {
+			switch {
+			case fromSecret, copied && c.Path[0] != "data" && c.Path[0] != "stringData":
+				e.Changes = append(e.Changes, withhold(c, knownPart(original, c.Path)))
+			case isSecret && (copied || !isPublic(c)):
+				path := make(tree.Path, len(c.Path))
+				for i, token := range c.Path {
+					path[i] = scrub().Replace(token)
+				}
+				e.Changes = append(e.Changes, withhold(c, path))
+			default:
+				e.Changes = append(e.Changes, Change{Change: c})
+			}
+		}
+		if e.Changes != nil {
+			effects = append(effects, e)
+		}
+	}
+	return effects
+}
+
+func withhold(c tree.Change, path tree.Path) Change {
+	return Change{tree.Change{Op: c.Op, Path: path}, true}
+}
+
+// knownPart cuts a path where it leaves the object as it came in. The rest may be a Secret's.
+func knownPart(original *tree.Finder, path tree.Path) tree.Path {
+	for i := range path {
+		if _, found := original.Lookup(path[:i+1]); !found {
+			return path[:i].Child(report.Withheld)
+		}
+	}
+	return path
+}
+
+// isPublic reports whether a change to a Secret has none of its values.
+func isPublic(c tree.Change) bool {
+	return slices.Contains([]string{"metadata", "type", "immutable"}, c.Path[0]) && !slices.Contains(c.Path, lastApplied) &&
+		!strings.Contains(tree.JSON([]any{c.Old, c.New}), lastApplied)
+}
+
+// mayCopy reports whether a mutation could put one value of an object in another place.
+func (p *Program) mayCopy(mutation int) bool {
+	m := p.release.Mutations[mutation]
+	return m.From != nil || usesObject.MatchString(strings.Join(m.Inline, " ")) || slices.ContainsFunc(m.Patches, func(op schema.Operation) bool {
+		text := tree.JSON([]any{op.Path, op.Value.V})
+		return op.From != nil || strings.Contains(text, "{{") && usesObject.MatchString(text)
+	})
+}

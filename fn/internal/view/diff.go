@@ -1,0 +1,196 @@
+package view
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Diff is what a Release did, by mutation.
+type Diff struct {
+	sections []section
+	// Changed counts the objects, of all of them, that some mutation changed.
+	Changed, all int
+}
+
+type section struct {
+	schema.Mutation
+	label   string
+	effects []mutation.Effect
+}
+
+// NewDiff groups the effects on each object by their mutations.
+func NewDiff(mutations []schema.Mutation, labels []string, objects [][]mutation.Effect) Diff {
+	d := Diff{sections: make([]section, len(mutations)), all: len(objects)}
+	for i, m := range mutations {
+		d.sections[i] = section{Mutation: m, label: report.Line(labels[i])}
+	}
+	for _, effects := range objects {
+		d.Changed += min(len(effects), 1)
+		for _, e := range effects {
+			d.sections[e.Mutation].effects = append(d.sections[e.Mutation].effects, e)
+		}
+	}
+	return d
+}
+
+// Write writes the diff as text, markdown or json. A failed write is for w to remember.
+func (d Diff) Write(w io.Writer, format string, p Palette) {
+	printf := func(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
+	switch format {
+	case "json":
+		printf("%s", JSON(d.value()))
+	case "markdown":
+		d.markdown(printf)
+	default:
+		d.text(printf, p)
+	}
+}
+
+func (s section) summary() string {
+	changes, deleted := 0, 0
+	for _, e := range s.effects {
+		if changes += len(e.Changes); e.Deleted {
+			deleted++
+		}
+	}
+	var parts []string
+	if changes > 0 {
+		parts = append(parts, count(changes, "change")+" in "+count(len(s.effects)-deleted, "object"))
+	}
+	if deleted > 0 {
+		parts = append(parts, count(deleted, "object")+" deleted")
+	}
+	if parts == nil {
+		return "changed nothing"
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (d Diff) total() string {
+	return fmt.Sprintf("%d of %s changed", d.Changed, count(d.all, "object"))
+}
+
+func (d Diff) text(printf func(string, ...any), p Palette) {
+	width := 0
+	for _, s := range d.sections {
+		if width = max(width, len(s.label)); len(s.effects) == 0 {
+			continue
+		}
+		printf("%s\n", p.paint(bold, s.label))
+		for _, e := range s.effects {
+			printf("  %s\n", p.paint(cyan, report.Line(e.Ref.String())))
+			for _, l := range linesOf(e) {
+				printf("    %s\n", l.paint(p))
+			}
+		}
+		printf("\n")
+	}
+	printf("%s\n", p.paint(bold, d.total()))
+	for _, s := range d.sections {
+		summary := s.summary()
+		if len(s.effects) == 0 {
+			summary = p.paint(yellow, summary)
+		}
+		printf("  %-*s  %s\n", width, s.label, summary)
+	}
+}
+
+func (d Diff) markdown(printf func(string, ...any)) {
+	// As entities, no character of a name can be taken for Markdown.
+	code := func(text string) string {
+		var escaped strings.Builder
+		for _, r := range html.EscapeString(text) {
+			if strings.ContainsRune("|`*_~\\!$", r) || r == '[' && strings.Contains(escaped.String(), "[") {
+				fmt.Fprintf(&escaped, "&#%d;", r)
+			} else {
+				escaped.WriteRune(r)
+			}
+		}
+		return "<code>" + escaped.String() + "</code>"
+	}
+	printf("**%s**\n\n| Mutation | Effect |\n|---|---|\n", d.total())
+	for _, s := range d.sections {
+		printf("| %s | %s |\n", code(s.label), s.summary())
+	}
+	for _, s := range d.sections {
+		var body strings.Builder
+		for _, e := range s.effects {
+			body.WriteString("@@ " + report.Line(e.Ref.String()) + " @@\n")
+			for _, l := range linesOf(e) {
+				body.WriteString(l.markdown() + "\n")
+			}
+		}
+		if body.Len() == 0 {
+			continue
+		}
+		fence, open := "```", " open"
+		for strings.Contains(body.String(), fence) {
+			fence += fence
+		}
+		if strings.Count(body.String(), "\n") > 40 {
+			open = ""
+		}
+		printf("\n<details%s><summary>%s</summary>\n\n%sdiff\n%s%s\n\n</details>\n", open, code(s.label), fence, &body, fence)
+	}
+}
+
+func (d Diff) value() tree.Map {
+	mutations := make([]any, len(d.sections))
+	for i, s := range d.sections {
+		objects := make([]any, len(s.effects))
+		for j, e := range s.effects {
+			changes := make([]any, len(e.Changes))
+			for k, c := range e.Changes {
+				changes[k] = changeValue(c)
+			}
+			objects[j] = tree.Map{
+				"apiVersion": e.Ref.APIVersion, "kind": e.Ref.Kind, "namespace": e.Ref.Namespace, "name": e.Ref.Name,
+				"deleted": e.Deleted, "changes": changes,
+			}
+		}
+		mutations[i] = tree.Map{"index": i, "name": s.Name, "type": s.Type, "objects": objects}
+	}
+	return tree.Map{"mutations": mutations, "summary": tree.Map{"objects": d.all, "changed": d.Changed}}
+}
+
+func changeValue(c mutation.Change) tree.Map {
+	v := tree.Map{"op": string(c.Op), "path": report.HideCredentials(c.Path.String())}
+	if c.Withheld {
+		v["withheld"] = true
+		return v
+	}
+	if c.Op == tree.Removed || c.Op == tree.Changed {
+		v["old"] = withoutCredentials(c.Old)
+	}
+	if c.Op == tree.Added || c.Op == tree.Changed {
+		v["new"] = withoutCredentials(c.New)
+	}
+	return v
+}
+
+func withoutCredentials(v any) any {
+	switch v := v.(type) {
+	case string:
+		return report.HideCredentials(v)
+	case []any:
+		list := make([]any, len(v))
+		for i, element := range v {
+			list[i] = withoutCredentials(element)
+		}
+		return list
+	case tree.Map:
+		m := make(tree.Map, len(v))
+		for key, field := range v {
+			m[report.HideCredentials(key)] = withoutCredentials(field)
+		}
+		return m
+	}
+	return v
+}
