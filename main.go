@@ -15,7 +15,7 @@ import (
 
 // heapFloor keeps the collector from running again and again on a small heap.
 // Its pages are never touched, so they take no memory.
-const heapFloor = 32 << 20
+const heapFloor = 16 << 20
 
 func main() { os.Exit(run()) }
 

@@ -56,7 +56,8 @@ func inputs() {
 	withFive("`render`", func(stream string) string { return stream })
 	withFive("CRLF", func(stream string) string { return strings.ReplaceAll(stream, "\n", "\r\n") })
 	withFive("many comments", func(stream string) string {
-		return strings.ReplaceAll(stream, ":\n", ": # what follows is explained here\n# and on this line too\n")
+		const comments = ": # what follows is explained here\n# and on this line too\n"
+		return strings.NewReplacer("spec:\n", "spec"+comments, "metadata:\n", "metadata"+comments, "ports:\n", "ports"+comments).Replace(stream)
 	})
 	withFive("a JSON List", func(stream string) string {
 		return string(must(json.MarshalIndent(object{"apiVersion": "v1", "kind": "List", "items": objectsIn(stream)}, "", "  ")))

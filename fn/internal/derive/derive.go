@@ -4,11 +4,8 @@ package derive
 import (
 	"errors"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -73,40 +70,37 @@ func (o object) errorf(problem string) report.Result {
 // read returns the objects that mutations can touch. known holds those of each
 // text that has been read, since most of one side is found again in the other.
 func read(files []manifest.File, known map[string][]object) ([]object, error) {
-	objects, err := readItems(manifest.Cut(files...).Items, known)
+	objects, err := readStream(manifest.Cut(files...), known)
 	if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
-		return readItems(manifest.Whole(files...).Items, known)
+		return readStream(manifest.Whole(files...), known)
 	}
 	return objects, err
 }
 
-func readItems(items []manifest.Item, known map[string][]object) ([]object, error) {
-	objects, errs := make([][]object, len(items)), make([]error, len(items))
-	var group errgroup.Group
-	for worker, workers := 0, runtime.GOMAXPROCS(0); worker < workers; worker++ {
-		group.Go(func() error {
-			for i := worker; i < len(items) && (i < workers || errs[i-workers] == nil); i += workers {
-				if objects[i] = known[items[i].Text]; objects[i] == nil {
-					objects[i], errs[i] = readItem(items[i])
-				}
+func readStream(stream *manifest.Stream, known map[string][]object) (all []object, err error) {
+	unknown := manifest.Stream{Items: slices.DeleteFunc(slices.Clone(stream.Items), func(item manifest.Item) bool { return known[item.Text] != nil })}
+	objects, errs := make([][]object, len(unknown.Items)), make([]error, len(unknown.Items))
+	manifest.InParallel(unknown.Batches(), func(_ int, b manifest.Batch) {
+		i := b.Start
+		for doc, err := range manifest.ParseEach(b.Items) {
+			if errs[i] = err; err == nil {
+				objects[i], errs[i] = objectsOf(doc)
 			}
-			return nil
-		})
-	}
-	_ = group.Wait() // the first error in input order is the one to give
-	for i, item := range items {
+			i++
+		}
+	})
+	for i, item := range unknown.Items {
 		if known[item.Text] = objects[i]; errs[i] != nil {
 			return nil, errs[i]
 		}
 	}
-	return slices.Concat(objects...), nil
+	for _, item := range stream.Items {
+		all = append(all, known[item.Text]...)
+	}
+	return all, nil
 }
 
-func readItem(item manifest.Item) (objects []object, err error) {
-	doc, err := item.Parse()
-	if err != nil {
-		return nil, err
-	}
+func objectsOf(doc *manifest.Document) (objects []object, err error) {
 	for _, o := range krm.Objects(doc) {
 		if results := o.Check(); results != nil {
 			return nil, results

@@ -51,33 +51,33 @@ func (it Item) HasContent() bool { return !isBlank(it.Text) }
 
 // Parse reads an item. Its error is an *Error.
 func (it Item) Parse() (*Document, error) {
-	return it.parse(nil)
+	return (&Document{Item: it}).read(nil)
 }
 
-func (it Item) parse(bare func(string) (any, bool)) (*Document, error) {
-	doc := &Document{Item: it}
-	if err := doc.load(); err != nil {
-		return nil, it.refine(err)
+// read gives the document its value. Its root may have been parsed already.
+func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
+	if err := d.load(); err != nil {
+		return nil, d.refine(err)
 	}
-	if doc.root == nil {
-		return doc, nil
+	if d.root == nil {
+		return d, nil
 	}
-	d := decoder{bare: bare, limit: report.MaxObject}
-	if doc.holdsItems() {
-		d.limit = report.MaxInput
+	values := decoder{bare: bare, limit: report.MaxObject}
+	if d.holdsItems() {
+		values.limit = report.MaxInput
 	}
-	doc.Value, doc.traits = d.value(doc.root), d.traits
-	if d.fault == nil && d.size > report.MaxObject {
-		for _, item := range tree.At[[]any](doc.Value, "items") {
+	d.Value = values.value(d.root)
+	if d.traits = values.traits; values.fault == nil && values.size > report.MaxObject {
+		for _, item := range tree.At[[]any](d.Value, "items") {
 			if !tree.Fits(item, report.MaxObject, report.MaxDepth) {
-				d.fail(doc.root, "%v", report.ErrObject)
+				values.fail(d.root, "%v", report.ErrObject)
 			}
 		}
 	}
-	if d.fault != nil {
-		return nil, it.refine(&Error{Position: doc.positionOf(d.faultNode), Object: RefOf(doc.Value), Fault: d.fault})
+	if values.fault != nil {
+		return nil, d.refine(&Error{Position: d.positionOf(values.faultNode), Object: RefOf(d.Value), Fault: values.fault})
 	}
-	return doc, nil
+	return d, nil
 }
 
 func (it Item) refine(err *Error) *Error {
@@ -115,11 +115,13 @@ func (d *Document) load() *Error {
 			return nil
 		}
 	}
-	root, err := loadYAML(d.Text)
-	if err != nil {
-		return d.syntaxError(err)
+	if d.root == nil {
+		var err error
+		if d.root, err = loadYAML(d.Text); err != nil {
+			return d.syntaxError(err)
+		}
 	}
-	if d.root = root; d.form == dashEntry {
+	if root := d.root; d.form == dashEntry {
 		if root.Kind != yaml.SequenceNode || len(root.Content) != 1 {
 			return &Error{Position: d.Position, Fault: report.Faultf("this is not one element of a list"), Entangled: true}
 		}
@@ -257,7 +259,7 @@ func Skeleton(text, marker string) ([]any, error) {
 func documents(file File, bare func(string) (any, bool)) ([]*Document, error) {
 	var docs []*Document
 	for _, item := range Whole(file).Items {
-		doc, err := item.parse(bare)
+		doc, err := (&Document{Item: item}).read(bare)
 		if err != nil {
 			return nil, err
 		}

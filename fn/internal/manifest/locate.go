@@ -12,7 +12,6 @@ import (
 type locator struct {
 	text  string
 	lines []int // the offset of each line; none for JSON, whose nodes hold offsets
-	ascii bool
 	// unusual is set by what may put a node elsewhere than it seems: a line break
 	// that only YAML knows, or the bare tag !, which the parser does not report.
 	unusual bool
@@ -21,22 +20,29 @@ type locator struct {
 }
 
 func newLocator(text string, isJSON bool) locator {
-	l := locator{text: text, ascii: true}
+	l := locator{text: text}
 	if isJSON {
 		return l
 	}
 	l.lines = make([]int, 1, strings.Count(text, "\n")+1)
+	if l.unusual = hasRareBreak(text); !l.unusual {
+		for line := range strings.Lines(text) {
+			l.lines = append(l.lines, l.lines[len(l.lines)-1]+len(line))
+		}
+		return l
+	}
 	for i, r := range text {
-		switch {
-		case r == '\n':
-			l.lines = append(l.lines, i+1)
-		case r == '\r' && !strings.HasPrefix(text[i+1:], "\n"), r == '\u0085', r == '\u2028', r == '\u2029':
-			l.lines, l.unusual, l.ascii = append(l.lines, i+utf8.RuneLen(r)), true, false
-		case r >= utf8.RuneSelf:
-			l.ascii = false
+		if r == '\n' || r == '\r' && !strings.HasPrefix(text[i+1:], "\n") || r == '\u0085' || r == '\u2028' || r == '\u2029' {
+			l.lines = append(l.lines, i+utf8.RuneLen(r))
 		}
 	}
 	return l
+}
+
+// hasRareBreak reports whether text has a line break that only YAML knows.
+func hasRareBreak(text string) bool {
+	return strings.Contains(text, "\r") && strings.Count(text, "\r") != strings.Count(text, "\r\n") ||
+		strings.Contains(text, "\u0085") || strings.Contains(text, "\u2028") || strings.Contains(text, "\u2029")
 }
 
 // start returns the offset of a node, which is that of its anchor or tag if it has one.
@@ -46,8 +52,6 @@ func (l *locator) start(n *yaml.Node) int {
 		return n.Column
 	case n.Line > len(l.lines):
 		return len(l.text)
-	case l.ascii:
-		return min(l.lines[n.Line-1]+n.Column-1, len(l.text))
 	case n.Line != l.line:
 		l.line, l.column, l.offset = n.Line, 1, l.lines[n.Line-1]
 	}

@@ -4,8 +4,11 @@
 package manifest
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
@@ -20,9 +23,25 @@ type File struct{ Name, Text string }
 
 // Read returns the text of a file in UTF-8, whichever byte-order mark it has.
 func Read(name string, r io.Reader) (File, error) {
-	var text strings.Builder
+	size := int64(4 << 10)
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Size() > report.MaxInput {
+			return File{}, fmt.Errorf("%s: %w", name, report.ErrInput)
+		} else if err == nil && info.Mode().IsRegular() {
+			size = info.Size() + 1
+		}
+	}
 	limited := &io.LimitedReader{R: r, N: report.MaxInput + 1}
-	_, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(transform.Nop)))
+	decoded := transform.NewReader(bufio.NewReaderSize(limited, 32<<10), unicode.BOMOverride(transform.Nop))
+	var text strings.Builder
+	var err error
+	for ; err == nil; size = int64(text.Len()) { // a Builder by itself grows by a quarter at a time
+		text.Grow(int(min(size, limited.N+64<<10)))
+		_, err = io.CopyN(&text, decoded, size)
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
 	if limited.N == 0 {
 		err = report.ErrInput
 	}

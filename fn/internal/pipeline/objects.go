@@ -3,9 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"runtime"
-	"sync"
-	"sync/atomic"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -45,36 +42,28 @@ func (r *Run) mutate(ctx context.Context) error {
 	if r.inPlace {
 		second = r.Program.NewPass(ctx, abort)
 	}
-	items, workers := r.Stream.Items, runtime.GOMAXPROCS(0)
-	size := max(1, min(len(items)/(16*workers), 64))
-	edits, batches := make([]manifest.Edit, len(items)), make([]batch, (len(items)+size-1)/size)
-
-	var next atomic.Int64
+	edits, batches := make([]manifest.Edit, len(r.Stream.Items)), r.Stream.Batches()
+	done := make([]batch, len(batches))
 	_, err := report.UntilDone(ctx, func() (_ any, _ error) {
-		var group sync.WaitGroup
-		for range min(workers, len(batches)) {
-			group.Go(func() {
-				for n := int(next.Add(1)) - 1; n < len(batches) && ctx.Err() == nil; n = int(next.Add(1)) - 1 {
-					start, end := n*size, min((n+1)*size, len(items))
-					batches[n] = batch{Run: r, first: first, second: second, records: make([]record, 0, end-start)}
-					batches[n].work(items[start:end], edits[start:end], abort)
-				}
-			})
-		}
-		group.Wait()
+		manifest.InParallel(batches, func(n int, b manifest.Batch) {
+			if ctx.Err() == nil {
+				done[n] = batch{Run: r, first: first, second: second, records: make([]record, 0, len(b.Items))}
+				done[n].work(b.Items, edits[b.Start:], abort)
+			}
+		})
 		return
 	})
 	if err != nil {
 		return err
 	}
 	r.Edits = edits
-	return r.gather(batches, first, second)
+	return r.gather(done, first, second)
 }
 
 func (b *batch) work(items []manifest.Item, edits []manifest.Edit, abort context.CancelCauseFunc) {
-	for i, item := range items {
-		doc, err := item.Parse()
-		if err == nil {
+	i := -1
+	for doc, err := range manifest.ParseEach(items) {
+		if i++; err == nil {
 			edits[i] = b.document(doc)
 			continue
 		}

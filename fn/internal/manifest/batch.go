@@ -1,0 +1,109 @@
+package manifest
+
+import (
+	"iter"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// Batch is a run of a stream's items that is worth a goroutine's while.
+type Batch struct {
+	Items []Item
+	// Start is the index of the first item in the stream.
+	Start int
+	size  int
+}
+
+// Batches cuts the stream's items into batches, in order.
+func (s *Stream) Batches() (batches []Batch) {
+	const enough = 16 << 10
+	start, size := 0, 0
+	for i, item := range s.Items {
+		if size += len(item.Text); size >= enough || i+1 == len(s.Items) {
+			batches = append(batches, Batch{s.Items[start : i+1], start, size})
+			start, size = i+1, 0
+		}
+	}
+	return batches
+}
+
+// InParallel works through the batches on every core. It starts with the
+// largest, so that no core is left alone with one at the end.
+func InParallel(batches []Batch, work func(n int, b Batch)) {
+	order := make([]int, len(batches))
+	for n := range order {
+		order[n] = n
+	}
+	const same = 64 << 10 // batches that differ by less keep their order
+	slices.SortStableFunc(order, func(a, b int) int { return batches[b].size/same - batches[a].size/same })
+	queue := make(chan int, len(order))
+	for _, n := range order {
+		queue <- n
+	}
+	close(queue)
+	var group sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(batches)) {
+		group.Go(func() {
+			for n := range queue {
+				work(n, batches[n])
+			}
+		})
+	}
+	group.Wait()
+}
+
+// ParseEach gives for each item what its Parse would. Small ordinary items share
+// one parser, since setting one up costs a fifth as much as reading such an item.
+func ParseEach(items []Item) iter.Seq2[*Document, error] {
+	return func(yield func(*Document, error) bool) {
+		var joined strings.Builder
+		joined.Grow(20 << 10)
+		shared := make([]bool, len(items))
+		for i, item := range items {
+			if shared[i] = item.canShareParser(); shared[i] {
+				joined.WriteString("---\n")
+				joined.WriteString(item.Text)
+			}
+		}
+		parser, linesBefore := yaml.NewDecoder(strings.NewReader(joined.String())), 0
+		for i, item := range items {
+			doc := &Document{Item: item}
+			var node yaml.Node
+			if shared[i] && parser != nil {
+				if parser.Decode(&node) == nil {
+					doc.root = node.Content[0]
+					moveUp(doc.root, linesBefore+1)
+					linesBefore += 1 + strings.Count(item.Text, "\n")
+				} else {
+					parser = nil // the rest are read alone, which also finds whose fault it is
+				}
+			}
+			if !yield(doc.read(nil)) {
+				return
+			}
+		}
+	}
+}
+
+// unshareable is what could reach into the next document, or means more at the
+// start of a text: an anchor, a directive, a marker and a byte-order mark.
+var unshareable = []string{"&", "\n%", "\n...", "\n---", "\ufeff"}
+
+func (it Item) canShareParser() bool {
+	const small = 16 << 10
+	text := it.Text
+	return len(text) < small && strings.HasSuffix(text, "\n") && !strings.ContainsAny(text[:1], "%.") && !strings.HasPrefix(text, "---") &&
+		it.HasContent() && !looksLikeJSON(text) && !hasRareBreak(text) &&
+		!slices.ContainsFunc(unshareable, func(s string) bool { return strings.Contains(text, s) })
+}
+
+func moveUp(n *yaml.Node, lines int) {
+	n.Line -= lines
+	for _, child := range n.Content {
+		moveUp(child, lines)
+	}
+}
