@@ -2,11 +2,14 @@
 
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
-const widget = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - name: app\n    image: web\n    env:\n"
+const pod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: web\nspec:\n  containers:\n  - name: app\n    image: web\n    env:\n"
 
-func longList(n int) string { return widget + repeat(n, "    - name: VAR_%d\n      value: old\n", "") }
+func longList(n int) string { return pod + repeat(n, "    - name: VAR_%d\n      value: old\n", "") }
 
 func largeMap(n int) string {
 	return "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: web\ndata:\n" + repeat(n, "  key-%d: old\n", "")
@@ -32,6 +35,10 @@ func scaling() {
 	grow("%d elements of one list, patched by selector", 50000, func(n int) side {
 		patches := repeat(n, "  - {op: replace, path: '/spec/containers/0/env/[name=VAR_%d]/value', value: new}\n", "")
 		return side{command: render(longList(n), "- type: jsonPatch\n  patches:\n"+patches), verify: holds("value: new", n)}
+	})
+	grow("%d elements of one list, a tenth removed by selector", 50000, func(n int) side {
+		patches := repeat(n/10, "  - {op: remove, path: '/spec/containers/0/env/[name=VAR_%d1]'}\n", "")
+		return side{command: render(longList(n), "- type: jsonPatch\n  patches:\n"+strings.Replace(patches, "_01", "_1", 1)), verify: holds("value: old", n-n/10)}
 	})
 	grow("%d keys of one map, merged", 50000, func(n int) side {
 		return side{command: render(largeMap(n), mergePatch("data:\n"+repeat(n, "  key-%d: new\n", ""))), verify: holds(": new", n)}

@@ -72,8 +72,11 @@ func replace(path tree.Path, old, now any) []any {
 	if !tree.IsScalar(old) {
 		return replaceWhole(path, old, now)
 	}
-	if before, after := embedded(old), embedded(now); before != nil && after != nil && gives(between(nil, before, after, nil, false), old, now, nil) {
-		return between(path, before, after, nil, false)
+	if before, after := embedded(old), embedded(now); before != nil && after != nil {
+		const most = 50 // each one reads and writes the whole document
+		if ops := between(nil, before, after, nil, false); len(ops) <= most && gives(ops, old, now, nil) {
+			return between(path, before, after, nil, false)
+		}
 	}
 	return []any{withValue("replace", path, now)}
 }

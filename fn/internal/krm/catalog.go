@@ -25,12 +25,18 @@ type Catalog struct {
 	mentioning map[string][]int
 	parsed     map[int][]Object
 	entangled  error
+	// byName indexes a kind once it has been searched often.
+	searches map[string]int
+	byName   map[string]func() (map[string][]Object, error)
 }
 
 // NewCatalog returns a catalog of the objects given beside the Release, and of
 // the items of the input.
 func NewCatalog(support []Object, items []manifest.Item) *Catalog {
-	return &Catalog{support: support, items: items, mentioning: map[string][]int{}, parsed: map[int][]Object{}}
+	return &Catalog{
+		support: support, items: items, mentioning: map[string][]int{}, parsed: map[int][]Object{},
+		searches: map[string]int{}, byName: map[string]func() (map[string][]Object, error){},
+	}
 }
 
 // OfKind returns the objects of a kind: all that were given beside the Release,
@@ -108,7 +114,7 @@ func (o Object) is(other Object) bool { return o.doc == other.doc && slices.Equa
 // Find returns the object of a kind that has, or had, a name. It is in the
 // namespace or in none; if no namespace is given, it is the only one so named.
 func (c *Catalog) Find(kind, namespace, name string) (Object, error) {
-	candidates, err := c.OfKind(kind, name)
+	candidates, err := c.named(kind, name)
 	if err != nil {
 		return Object{}, err
 	}
@@ -134,6 +140,33 @@ func (c *Catalog) Find(kind, namespace, name string) (Object, error) {
 	}
 	return Object{}, fmt.Errorf("more than one %s is named %q: %s; remove one, or give the Release the namespace of the one meant",
 		kind, name, report.List(places))
+}
+
+// named returns at least the objects of a kind that have, or had, a name.
+func (c *Catalog) named(kind, name string) ([]Object, error) {
+	const often = 32
+	c.mu.Lock()
+	if c.searches[kind]++; c.searches[kind] == often {
+		c.byName[kind] = sync.OnceValues(func() (map[string][]Object, error) {
+			all, err := c.OfKind(kind)
+			index := map[string][]Object{}
+			for _, o := range all {
+				for _, name := range slices.Compact(slices.Sorted(slices.Values(append(EarlierNames(o.Value), o.Ref.Name)))) {
+					index[name] = append(index[name], o)
+				}
+			}
+			return index, err
+		})
+	}
+	byName := c.byName[kind]
+	c.mu.Unlock()
+	if byName != nil {
+		// After an error, the search below says whether it concerns this name.
+		if index, err := byName(); err == nil {
+			return index[name], nil
+		}
+	}
+	return c.OfKind(kind, name)
 }
 
 // rank is 0 for an object that is not the one sought. Else it prefers one given

@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"errors"
+	"io"
 	"iter"
 	"runtime"
 	"slices"
@@ -9,6 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 )
+
+const batchSize = 16 << 10
 
 // Batch is a run of a stream's items that is worth a goroutine's while.
 type Batch struct {
@@ -20,10 +24,9 @@ type Batch struct {
 
 // Batches cuts the stream's items into batches, in order.
 func (s *Stream) Batches() (batches []Batch) {
-	const enough = 16 << 10
 	start, size := 0, 0
 	for i, item := range s.Items {
-		if size += len(item.Text); size >= enough || i+1 == len(s.Items) {
+		if size += len(item.Text); size >= batchSize || i+1 == len(s.Items) {
 			batches = append(batches, Batch{s.Items[start : i+1], start, size})
 			start, size = i+1, 0
 		}
@@ -60,33 +63,42 @@ func InParallel(batches []Batch, work func(n int, b Batch)) {
 // one parser, since setting one up costs a fifth as much as reading such an item.
 func ParseEach(items []Item) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
-		var joined strings.Builder
-		joined.Grow(20 << 10)
-		shared := make([]bool, len(items))
+		roots := sharedRoots(items)
 		for i, item := range items {
-			if shared[i] = item.canShareParser(); shared[i] {
-				joined.WriteString("---\n")
-				joined.WriteString(item.Text)
-			}
-		}
-		parser, linesBefore := yaml.NewDecoder(strings.NewReader(joined.String())), 0
-		for i, item := range items {
-			doc := &Document{Item: item}
-			var node yaml.Node
-			if shared[i] && parser != nil {
-				if parser.Decode(&node) == nil {
-					doc.root = node.Content[0]
-					moveUp(doc.root, linesBefore+1)
-					linesBefore += 1 + strings.Count(item.Text, "\n")
-				} else {
-					parser = nil // the rest are read alone, which also finds whose fault it is
-				}
-			}
-			if !yield(doc.read(nil)) {
+			if !yield((&Document{Item: item, root: roots[i]}).read(nil)) {
 				return
 			}
 		}
 	}
+}
+
+// sharedRoots parses, as one stream, the items that can share a parser. After a
+// fault it gives no root at all, since a fault may show only in the next document.
+func sharedRoots(items []Item) []*yaml.Node {
+	var joined strings.Builder
+	var shared []int
+	joined.Grow(batchSize * 5 / 4)
+	for i, item := range items {
+		if item.canShareParser() {
+			shared = append(shared, i)
+			joined.WriteString("---\n")
+			joined.WriteString(item.Text)
+		}
+	}
+	roots, parser, line := make([]*yaml.Node, len(items)), yaml.NewDecoder(strings.NewReader(joined.String())), 1
+	for _, i := range shared {
+		var doc yaml.Node
+		if parser.Decode(&doc) != nil {
+			return make([]*yaml.Node, len(items))
+		}
+		roots[i] = doc.Content[0]
+		moveUp(roots[i], line)
+		line += 1 + strings.Count(items[i].Text, "\n")
+	}
+	if !errors.Is(parser.Decode(&yaml.Node{}), io.EOF) {
+		clear(roots)
+	}
+	return roots
 }
 
 // unshareable is what could reach into the next document, or means more at the
@@ -94,9 +106,8 @@ func ParseEach(items []Item) iter.Seq2[*Document, error] {
 var unshareable = []string{"&", "\n%", "\n...", "\n---", "\ufeff"}
 
 func (it Item) canShareParser() bool {
-	const small = 16 << 10
 	text := it.Text
-	return len(text) < small && strings.HasSuffix(text, "\n") && !strings.ContainsAny(text[:1], "%.") && !strings.HasPrefix(text, "---") &&
+	return len(text) < batchSize && strings.HasSuffix(text, "\n") && !strings.ContainsAny(text[:1], "%.") && !strings.HasPrefix(text, "---") &&
 		it.HasContent() && !looksLikeJSON(text) && !hasRareBreak(text) &&
 		!slices.ContainsFunc(unshareable, func(s string) bool { return strings.Contains(text, s) })
 }

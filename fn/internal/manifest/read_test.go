@@ -66,6 +66,7 @@ func TestBadInputIsNamed(t *testing.T) {
 
 var streams = []string{
 	"# head\n%YAML 1.1\n--- # one\na: 1\n...\n# between\n---\n\n---\nb: 2\n... # end\nc: 3",
+	"a: |+\n  x\n\n---\n# c\nb:\n- 1\n- d:\n---\nc: &x 1\n---\nd: *x\n---\ne: 'f\n---\ng: h'\n---\ni: 1\n",
 	"--- {a: 1}\r\n---\r\nb: |\r\n  ---x\r\n",
 	"kind: List\nitems: # all\n\n  # first\n  - a: |\n      - b\n\n  # second\n  -\n    c: 1\n# after\nmetadata: {}\n",
 	"items:\n- a: \"one\n- two\"\n- &b b\n- *b\nkind: List\n",
@@ -96,6 +97,21 @@ func flatten(values []any) (flat []any) {
 	return flat
 }
 
+// requireParseEachAgrees compares the values, errors and positions that the two ways of parsing give.
+func requireParseEachAgrees(t *testing.T, items []manifest.Item) {
+	i := 0
+	for got, gotErr := range manifest.ParseEach(items) {
+		want, wantErr := items[i].Parse()
+		require.Equal(t, fmt.Sprint(wantErr), fmt.Sprint(gotErr))
+		if i++; wantErr == nil && !tree.IsScalar(want.Value) && tree.Fits(want.Value, 1<<16, 100) {
+			require.Equal(t, want.Value, got.Value)
+			wantText, _ := want.Rewrite(treetest.New(1).Edit(want.Value))
+			gotText, _ := got.Rewrite(treetest.New(1).Edit(got.Value))
+			require.Equal(t, wantText, gotText)
+		}
+	}
+}
+
 // FuzzCut checks that cutting loses no byte, changes no value, and lets any one item be removed.
 func FuzzCut(f *testing.F) {
 	for i, text := range streams {
@@ -107,6 +123,7 @@ func FuzzCut(f *testing.F) {
 		if !strings.Contains(text, "\ufeff") {
 			require.Equal(t, text, cut.Text(nil))
 		}
+		requireParseEachAgrees(t, cut.Items)
 		want, wholeErr := valuesOf(manifest.Whole(file))
 		got, err := valuesOf(cut)
 		if e, ok := errors.AsType[*manifest.Error](err); wholeErr != nil || ok && e.Entangled || len(cut.Items) == 0 {

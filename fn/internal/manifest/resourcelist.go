@@ -1,10 +1,12 @@
 package manifest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -58,7 +60,13 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 	}
 	s := Stream{l.stream.Items, slices.Clone(l.stream.parts)}
 	p := &s.parts[l.index]
+	if edits = slices.Clone(edits); edits == nil {
+		edits = make([]Edit, len(s.Items))
+	}
 	if p.list != nil {
+		if last := p.items.end - 1; p.list.tail == "" {
+			edits[last].Text = ended(s.Items[last], edits[last])
+		}
 		// Adding results rewrites the shell, which is then cut once more.
 		text := withResults(l.Shell, results)
 		found := findList(text, "items")
@@ -70,9 +78,6 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 		}
 		return s.Write(w, edits)
 	}
-	if edits = slices.Clone(edits); edits == nil {
-		edits = make([]Edit, len(s.Items))
-	}
 	doc, edit := l.Shell, &edits[p.items.start]
 	if edit.Text != "" {
 		var err error
@@ -82,6 +87,17 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 	}
 	edit.Text = withResults(doc, results)
 	return s.Write(w, edits)
+}
+
+// ended returns an item's text with a last line break, and the same value.
+func ended(item Item, edit Edit) string {
+	if item.Text = cmp.Or(edit.Text, item.Text); strings.HasSuffix(item.Text, "\n") {
+		return item.Text
+	}
+	if doc, err := item.Parse(); err == nil && doc.withStrippedEnd() != nil {
+		return doc.withStrippedEnd().Text
+	}
+	return item.Text + newlineOf(item.Text)
 }
 
 func withResults(doc *Document, results []any) string {

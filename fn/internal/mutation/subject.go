@@ -56,12 +56,12 @@ func (s *subject) visible() tree.Map {
 	return s.value
 }
 
-// record takes the result of a rule, and reports whether the object's identity changed.
+// record takes the result of a rule, and reports whether the object's identity or labels changed.
 func (s *subject) record(step Step) bool {
 	s.steps, s.value, s.tainted = append(s.steps, step), step.After, s.tainted || step.Secret
 	previous := s.ref
 	s.ref = manifest.RefOf(s.value)
-	return s.ref != previous
+	return s.ref != previous || !tree.Same(labelsOf(step.Before), labelsOf(step.After))
 }
 
 // restored returns the object with what belongs to the host put back.

@@ -124,7 +124,7 @@ func headerTarget(ref report.Ref) *target {
 // matches judges all of the target but its conditions.
 func (t *target) matches(s *subject) bool {
 	return t.matchesRef(s.ref, s.earlierNames) &&
-		(t.labels == nil || t.labels.Matches(labelSet(tree.At[tree.Map](s.value, "metadata", "labels")))) &&
+		(t.labels == nil || t.labels.Matches(labelSet(labelsOf(s.value)))) &&
 		(t.annotations == nil || t.annotations.Matches(labelSet(tree.At[tree.Map](s.visible(), "metadata", "annotations")))) &&
 		!slices.ContainsFunc(t.exclude, func(e *target) bool { return e.excludes(s) && !e.conditional() })
 }

@@ -19,12 +19,6 @@ type drafts struct {
 	lists map[*any]*listIndex
 }
 
-// listIndex finds the elements of a list by some of their fields.
-type listIndex struct {
-	fields []string
-	byID   map[string][]int
-}
-
 // Share says that the value has been seen, and must be copied to be changed.
 func (d *drafts) Share() { *d = drafts{} }
 
@@ -58,7 +52,7 @@ func (d *drafts) ownList(list []any) []any {
 }
 
 func (d *drafts) indexOf(list []any) *listIndex {
-	if len(list) == 0 {
+	if len(list) < large {
 		return nil
 	}
 	return d.lists[&list[0]]
@@ -68,9 +62,9 @@ func (d *drafts) indexOf(list []any) *listIndex {
 func (d *drafts) set(list []any, i int, v any) []any {
 	list = d.ownList(list)
 	if index := d.indexOf(list); index != nil && index.byID != nil {
-		id, _ := tree.Identity(v, index.fields)
-		if !slices.Contains(index.byID[id], i) {
-			index.byID = nil
+		was, had := tree.Identity(list[i], index.fields)
+		if id, has := tree.Identity(v, index.fields); id != was || has != had {
+			index.spliced(i, i+1, []any{v})
 		}
 	}
 	list[i] = v
@@ -80,30 +74,27 @@ func (d *drafts) set(list []any, i int, v any) []any {
 // splice replaces the elements from i to j.
 func (d *drafts) splice(list []any, i, j int, v ...any) []any {
 	list = d.ownList(list)
-	if index := d.indexOf(list); index != nil {
-		index.byID = nil
-	}
+	d.indexOf(list).spliced(i, j, v)
 	return slices.Replace(list, i, j, v...)
 }
 
 // matching returns the indexes of the elements that a selector chooses.
 func (d *drafts) matching(list []any, s tree.Selector) (found []int) {
-	index := d.indexOf(list)
-	if index == nil {
-		for i, element := range list {
-			if s.Matches(element) {
-				found = append(found, i)
-			}
-		}
-		return found
+	if index := d.indexOf(list); index != nil {
+		return index.find(list, s)
 	}
-	if index.byID == nil || !slices.Equal(index.fields, s.Fields) {
-		*index = listIndex{s.Fields, make(map[string][]int, len(list))}
-		for i, element := range list {
-			if id, ok := tree.Identity(element, s.Fields); ok {
-				index.byID[id] = append(index.byID[id], i)
-			}
+	for i, element := range list {
+		if s.Matches(element) {
+			found = append(found, i)
 		}
 	}
-	return index.byID[s.Identity()]
+	return found
+}
+
+// holds reports whether a list has an element equal to v.
+func (d *drafts) holds(list []any, v any) bool {
+	if s, isScalar := tree.Select(v, []string{""}); isScalar {
+		return slices.ContainsFunc(d.matching(list, s), func(i int) bool { return list[i] == v })
+	}
+	return slices.ContainsFunc(list, func(e any) bool { return tree.Equal(e, v) })
 }

@@ -85,19 +85,28 @@ func TestRFC6902AgreesWithEvanphx(t *testing.T) {
 	require.Greater(t, applied, 500)
 }
 
-func TestSelectorsFollowChangesToALongList(t *testing.T) {
-	var list []any
-	for i := range 100 {
-		list = append(list, tree.Map{"name": strconv.Itoa(i)})
+func TestTheIndexOfALongListAgreesWithASearch(t *testing.T) {
+	r := treetest.New(6)
+	name := func() string { return strconv.Itoa(r.IntN(150)) }
+	for range 10 {
+		var list []any
+		for i := range 100 {
+			list = append(list, tree.Map{"name": strconv.Itoa(i)})
+		}
+		indexed, searched := patch.Patcher{Value: list}, patch.Patcher{Value: list}
+		for range 3000 {
+			at, other := "[name="+name()+"]", name()
+			element := func(*schema.Type) any { return tree.Map{"name": other} }
+			op := treetest.Pick(r,
+				patch.Operation{Op: "add", Path: tree.Path{at}, Value: element},
+				patch.Operation{Op: "add", Path: tree.Path{"-"}, Value: element, IfAbsent: true},
+				patch.Operation{Op: "remove", Path: tree.Path{treetest.Pick(r, at, other)}},
+				patch.Operation{Op: "move", From: tree.Path{at}, Path: tree.Path{"0"}},
+				patch.Operation{Op: "replace", Path: tree.Path{at, "name"}, Value: func(*schema.Type) any { return other }},
+			)
+			searched.Share()
+			require.Equal(t, searched.Apply(op), indexed.Apply(op))
+			require.True(t, tree.Equal(searched.Value, indexed.Value))
+		}
 	}
-	p := patch.Patcher{Value: list}
-	apply := func(op string, value any, path ...string) {
-		require.Nil(t, p.Apply(patch.Operation{Op: op, Path: path, Value: func(*schema.Type) any { return value }}))
-	}
-	apply("add", true, "[name=50]", "seen")
-	apply("replace", "renamed", "[name=51]", "name")
-	apply("add", true, "[name=renamed]", "seen")
-	apply("remove", nil, "[name=0]")
-	apply("add", true, "[name=52]", "seen")
-	require.Equal(t, treetest.Value(t, `[{name: "50", seen: true}, {name: renamed, seen: true}, {name: "52", seen: true}]`), p.Value.([]any)[49:52])
 }

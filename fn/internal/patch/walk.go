@@ -126,7 +126,7 @@ func (w *walker) inList(list []any, t *schema.Type, path tree.Path) (any, *repor
 	}
 	if inserts {
 		v, _ := w.do(place{typ: t.Element()})
-		if w.op.IfAbsent && slices.ContainsFunc(list, func(e any) bool { return tree.Equal(e, v) }) {
+		if w.op.IfAbsent && w.holds(list, v) {
 			return list, nil
 		}
 		return w.splice(list, i, i, v), nil

@@ -50,7 +50,7 @@ func (p Path) String() string {
 	var text strings.Builder
 	for _, token := range p {
 		text.WriteByte('/')
-		if _, ok := ParseSelector(token); ok && !strings.Contains(token, "]/") {
+		if s, ok := ParseSelector(token); ok && !strings.Contains(token, "]/") && !strings.Contains(s.Fields[0], "/") {
 			text.WriteString(strings.ReplaceAll(token, "~", "~0"))
 		} else {
 			text.WriteString(Escape(token))
