@@ -5,7 +5,7 @@ BENCH ?= goals
 
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags "-s -w -X github.com/release-fn/release-fn/fn/cli.version=$(VERSION)"
 
-.PHONY: build test race lint e2e bench generate image
+.PHONY: build test race lint e2e bench generate image dist fuzz
 
 build:
 	$(BUILD) -o bin/ .
@@ -19,6 +19,7 @@ race:
 lint:
 	go vet -tags e2e ./...
 	golangci-lint run
+	actionlint .github/workflows/*.yaml
 
 # Needs the programs that .ci/install installs.
 e2e:
@@ -33,3 +34,25 @@ generate:
 
 image:
 	$(ENGINE) build --build-arg VERSION=$(VERSION) -t $(IMAGE) .
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+
+# Writes an archive for each platform to dist, and their checksums.
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+	  export GOOS=$${platform%/*} GOARCH=$${platform#*/}; \
+	  name=release-fn_$(VERSION)_$${GOOS}_$${GOARCH}; \
+	  $(BUILD) -o dist/$$name/ .; \
+	  cp README.md CHANGELOG.md schema/release.schema.json dist/$$name; \
+	  if [ $$GOOS = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+	  rm -r dist/$$name; \
+	done
+	cd dist && sha256sum release-fn_* >checksums.txt
+
+FUZZTIME ?= 5m
+
+fuzz:
+	set -e; for target in $$(grep -rEo --include='*_test.go' '^func Fuzz\w+' fn | sed 's|/[^/]*:func |:|'); do \
+	  go test "./$${target%:*}" -run '^$$' -fuzz "^$${target#*:}$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 100x; \
+	done

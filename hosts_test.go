@@ -2,6 +2,7 @@ package main
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/api/krusty"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/yaml"
 )
 
 func kustomize(dir string) (string, error) {
@@ -58,4 +60,45 @@ func TestKptsSDKReadsItemsAndResults(t *testing.T) {
 	assert.Equal(t, "web", failure.ResourceRef.Name)
 	assert.Equal(t, "/spec/replica", failure.Field.Path)
 	assert.Equal(t, "web.yaml", failure.File.Path)
+}
+
+func TestTheArgoCDPluginsCommand(t *testing.T) {
+	var plugin struct {
+		Spec struct {
+			Generate struct{ Command, Args []string }
+		}
+	}
+	require.NoError(t, yaml.Unmarshal([]byte(read(t, "examples/argocd/plugin.yaml")), &plugin))
+	words := slices.Concat(plugin.Spec.Generate.Command, plugin.Spec.Generate.Args)
+	for cluster, want := range map[string]string{"": "replicas: 2", "production": "replicas: 5"} {
+		cmd := exec.Command(words[0], words[1:]...)
+		cmd.Dir, cmd.Env = "examples/argocd/app", append(cmd.Environ(), "ARGOCD_ENV_CLUSTER="+cluster)
+		out, err := cmd.CombinedOutput()
+		require.NoError(t, err, string(out))
+		assert.Contains(t, string(out), want)
+		assert.Contains(t, string(out), `argocd.argoproj.io/sync-wave: "1"`)
+	}
+}
+
+func TestTheFluxExampleKeepsTheLastRenderAfterAFailure(t *testing.T) {
+	dir := t.TempDir()
+	render := func(manifests string) error {
+		return exec.Command("sh", "examples/flux/render.sh", "examples/quickstart/release.yaml", manifests, dir).Run()
+	}
+	require.NoError(t, render("examples/quickstart/manifests"))
+	require.Error(t, render("examples/kpt/web.yaml"))
+	assert.Contains(t, read(t, dir+"/manifests.yaml"), "region: eu-west-1")
+}
+
+func TestTheKptExampleCanBeRenderedAgain(t *testing.T) {
+	list := &sdk.ResourceList{}
+	var err error
+	list.Items, err = sdk.ParseKubeObjects([]byte(read(t, "Kptfile") + "---\n" + read(t, "examples/kpt/web.yaml") + "---\n" + read(t, "examples/kpt/release.yaml")))
+	require.NoError(t, err)
+	list.FunctionConfig = list.Items[len(list.Items)-1]
+	input, err := list.ToYAML()
+	require.NoError(t, err)
+	once := releaseFn(t, string(input))
+	assert.Contains(t, once, "--region=eu-west-1")
+	assert.Equal(t, once, releaseFn(t, once))
 }

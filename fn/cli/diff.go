@@ -27,7 +27,7 @@ each object, by keyed path. The values of Secrets are withheld. It judges no gat
 		if err != nil {
 			return err
 		}
-		job.Observe = func(p *mutation.Program, o krm.Object, outcome mutation.Outcome) any { return p.Effects(o, outcome) }
+		job.Observe = func(o krm.Object, outcome mutation.Outcome) any { return mutation.Effects(o, outcome) }
 		run := pipeline.Mutate(cmd.Context(), job)
 		if err := a.finish(run.Results); err != nil {
 			return err

@@ -29,3 +29,31 @@ func TestKustomizeShowsOurErrorAndPrintsNothing(t *testing.T) {
 	assert.Empty(t, o.stdout)
 	assert.Contains(t, o.stderr, "matches no object; the nearest: Deployment/retail/north-web")
 }
+
+func TestTheKustomizeExample(t *testing.T) {
+	const build, overlays = "kustomize build --enable-alpha-plugins ", " examples/kustomize/overlays/"
+	assert.Contains(t, sh(t, build+"--enable-exec"+overlays+"staging"), "--log-level=debug")
+	assert.NotContains(t, sh(t, build+overlays+"staging"), "--log-level=debug", "the docs warn that it is skipped in silence")
+	image(t, productImage)
+	assert.Contains(t, sh(t, build+overlays+"production"), "replicas: 5")
+}
+
+func TestTheDockerExample(t *testing.T) {
+	dir := t.TempDir()
+	assert.Equal(t, sh(t, "release-fn render -r examples/quickstart/release.yaml examples/quickstart/manifests"),
+		sh(t, "cp -r examples/quickstart/. examples/docker/. "+dir+"; cd "+dir+"; chmod -R a+rX .; IMAGE="+image(t, productImage)+" ./render.sh release.yaml manifests"))
+}
+
+func TestTheHelmExample(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("HELM_PLUGINS", dir+"/plugins")
+	t.Setenv("HELM_DATA_HOME", dir)
+	sh(t, "helm plugin install examples/helm/plugin")
+	const template = "helm template shop examples/helm/chart --post-renderer release-fn --post-renderer-args --release="
+	out := sh(t, template+"examples/helm/release.yaml")
+	assert.Contains(t, out, "priorityClassName: critical")
+	assert.Contains(t, out, "# Source: shop/templates/web.yaml")
+
+	assert.Equal(t, 1, try(t, template+"examples/quickstart/release.yaml --post-renderer-args --results="+dir+"/results.yaml").code)
+	assert.Contains(t, read(t, dir+"/results.yaml"), "the nearest: Deployment/shop-web")
+}

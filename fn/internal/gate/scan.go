@@ -12,6 +12,7 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // severities go from the highest down, with unknown last.
@@ -40,7 +41,7 @@ func (s scan) subject() string {
 type scanJSON struct {
 	SchemaVersion int
 	ArtifactName  string
-	CreatedAt     time.Time
+	CreatedAt     string
 	Metadata      struct{ RepoTags, RepoDigests []string }
 	Results       []struct {
 		Vulnerabilities []struct{ VulnerabilityID, Severity string }
@@ -51,7 +52,7 @@ type scanJSON struct {
 		RelatedVulnerabilities []struct{ ID string }
 	}
 	Source     *struct{ Target json.RawMessage }
-	Descriptor *struct{ Timestamp time.Time }
+	Descriptor *struct{ Timestamp string }
 }
 
 // readScans reads one report, several in a row, or a list of them.
@@ -70,7 +71,10 @@ func readScans(content source.Content) (scans []scan, err error) {
 			documents, err = documents[:len(documents)-1], nil
 		}
 	}
-	if err != nil || len(documents) == 0 {
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s", unrecognised, report.AsFault(err).Text(content.Privacy))
+	}
+	if len(documents) == 0 {
 		return nil, unrecognised
 	}
 	for _, d := range documents {
@@ -102,7 +106,8 @@ func (s *scan) found(id, advisory, severity string) {
 }
 
 func (s *scan) readTrivy(d scanJSON) {
-	s.name, s.made = d.ArtifactName, d.CreatedAt
+	s.name = d.ArtifactName
+	s.made, _ = schema.ParseTime(d.CreatedAt) // only maxAge needs it
 	s.isOf(slices.Concat([]string{d.ArtifactName}, d.Metadata.RepoTags, d.Metadata.RepoDigests)...)
 	for _, result := range d.Results {
 		for _, v := range result.Vulnerabilities {
@@ -113,7 +118,7 @@ func (s *scan) readTrivy(d scanJSON) {
 
 func (s *scan) readGrype(d scanJSON) {
 	if d.Descriptor != nil {
-		s.made = d.Descriptor.Timestamp
+		s.made, _ = schema.ParseTime(d.Descriptor.Timestamp) // only maxAge needs it
 	}
 	var image struct {
 		UserInput, ManifestDigest string

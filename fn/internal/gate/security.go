@@ -180,7 +180,7 @@ func (s security) judgeImage(image string, scans []scan, env Env) Verdict {
 func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
 	switch {
 	case s.MaxAge.Text != "" && scan.made.IsZero():
-		return unknown("the report for %s does not say when it was made, which maxAge needs", subject)
+		return unknown("the report for %s has no RFC 3339 time of when it was made, which maxAge needs", subject)
 	case s.MaxAge.Text != "" && env.Now.Sub(scan.made) > s.MaxAge.Duration:
 		return unknown("the report for %s is stale: it is older than the maxAge of %s", subject, s.MaxAge.Text)
 	}

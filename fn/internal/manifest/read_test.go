@@ -51,6 +51,8 @@ func TestBadInputIsNamed(t *testing.T) {
 		`{"a": 1, "a": 2}`:                    `the key "a" is given twice`,
 		"a: 1\n---\nb: caf\xe9":               "f:3: this is not UTF-8",
 		"a: &a [*a]":                          "refers to the value that holds it",
+		"```yaml\na: 1\n```\n":                "Markdown code block",
+		"a: 1\nb:\u00a02\nc: 3\n":             "f:2: invalid YAML: a no-break space",
 		"a: .inf":                             "no infinity",
 		"a: {{ b }}":                          "put it in quotes",
 		"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n": "merge conflict",

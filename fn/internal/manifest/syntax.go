@@ -14,6 +14,7 @@ import (
 
 var (
 	conflictMarker = regexp.MustCompile(`(?m)^(<{7} |={7}\r?$|>{7} )`)
+	markdownFence  = regexp.MustCompile("(?m)^```")
 	parserPrefix   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 )
 
@@ -39,6 +40,11 @@ func (it Item) syntaxError(err error) *Error {
 		e.Fault = report.Faultf("%v", report.ErrDepth)
 	case conflictMarker.MatchString(it.Text):
 		e.Fault = report.Faultf("the file holds the markers of a merge conflict")
+	case markdownFence.MatchString(it.Text):
+		e.Fault = report.Faultf("the file holds the ``` of a Markdown code block; remove those lines")
+	case strings.Contains(it.Text, ":\u00a0"):
+		e.Line = it.Line + strings.Count(it.Text[:strings.Index(it.Text, ":\u00a0")], "\n")
+		e.Fault = report.Faultf("invalid YAML: a no-break space follows a colon; use an ordinary space")
 	case unknownAnchor: // the one complaint that quotes the text
 		e.Fault = report.Faultf("invalid YAML: an alias has no anchor before it (%v); quote a string that starts with *", errors.New(message))
 	default:

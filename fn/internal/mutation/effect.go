@@ -3,12 +3,10 @@ package mutation
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // Effect is what one mutation did to one object, as far as it may be shown.
@@ -28,10 +26,9 @@ type Change struct {
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // Effects returns what each mutation did to an object.
-func (p *Program) Effects(o krm.Object, outcome Outcome) (effects []Effect) {
+func Effects(o krm.Object, outcome Outcome) (effects []Effect) {
 	root, _ := rootSite(o.Ref)
-	scrub := sync.OnceValue(func() *strings.Replacer { return scrubber(o.Value) })
-	var fromSecret, copied bool // each lasts, since a later mutation may change or copy such a value
+	fromSecret := false // it lasts, since a later mutation may change or copy such a value
 	for steps := outcome.Steps; len(steps) > 0; {
 		first, n := steps[0], 0
 		for ; n < len(steps) && steps[n].Mutation == first.Mutation; n++ {
@@ -44,18 +41,13 @@ func (p *Program) Effects(o krm.Object, outcome Outcome) (effects []Effect) {
 			return append(effects, e)
 		}
 		isSecret := o.Ref.Kind == "Secret" || after["kind"] == "Secret"
-		copied = copied || isSecret && p.mayCopy(first.Mutation)
 		original := tree.NewFinder(o.Value)
 		for _, c := range (tree.Differ{}).Diff(first.Before, after, root.typ) {
 			switch {
-			case fromSecret, copied && c.Path[0] != "data" && c.Path[0] != "stringData":
+			case fromSecret:
 				e.Changes = append(e.Changes, withhold(c, knownPart(original, c.Path)))
-			case isSecret && (copied || !isPublic(c)):
-				path := make(tree.Path, len(c.Path))
-				for i, token := range c.Path {
-					path[i] = scrub().Replace(token)
-				}
-				e.Changes = append(e.Changes, withhold(c, path))
+			case isSecret && !isPublic(c):
+				e.Changes = append(e.Changes, withhold(c, c.Path))
 			default:
 				e.Changes = append(e.Changes, Change{Change: c})
 			}
@@ -85,13 +77,4 @@ func knownPart(original *tree.Finder, path tree.Path) tree.Path {
 func isPublic(c tree.Change) bool {
 	return slices.Contains([]string{"metadata", "type", "immutable"}, c.Path[0]) && !slices.Contains(c.Path, lastApplied) &&
 		!strings.Contains(tree.JSON([]any{c.Old, c.New}), lastApplied)
-}
-
-// mayCopy reports whether a mutation could put one value of an object in another place.
-func (p *Program) mayCopy(mutation int) bool {
-	m := p.release.Mutations[mutation]
-	return m.From != nil || usesObject.MatchString(strings.Join(m.Inline, " ")) || slices.ContainsFunc(m.Patches, func(op schema.Operation) bool {
-		text := tree.JSON([]any{op.Path, op.Value.V})
-		return op.From != nil || strings.Contains(text, "{{") && usesObject.MatchString(text)
-	})
 }

@@ -44,7 +44,8 @@ func (p *Program) Owns(ref report.Ref) bool {
 
 // Apply runs an object through the mutations, and checks the outcome.
 func (p *Pass) Apply(o krm.Object) Outcome {
-	s := p.mutate(o)
+	s := newSubject(o)
+	p.mutate(s)
 	if len(s.steps) == 0 || s.results.Failed() {
 		return Outcome{Value: o.Value, Results: s.results}
 	}
@@ -57,12 +58,11 @@ func (p *Pass) Apply(o krm.Object) Outcome {
 	return Outcome{s.restored(), s.steps, s.results}
 }
 
-func (p *Pass) mutate(o krm.Object) *subject {
-	s := newSubject(o)
-	if p.Owns(o.Ref) {
-		return s
+func (p *Pass) mutate(s *subject) {
+	if p.Owns(s.ref) {
+		return
 	}
-	local := krm.IsLocalConfig(o.Value)
+	local := krm.IsLocalConfig(s.value)
 	for queue := p.index.candidates(s, 0); len(queue) > 0 && s.value != nil; {
 		i := queue[0]
 		r := p.rules[i]
@@ -81,7 +81,6 @@ func (p *Pass) mutate(o krm.Object) *subject {
 			queue = p.index.candidates(s, i+1)
 		}
 	}
-	return s
 }
 
 func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
@@ -96,7 +95,8 @@ func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
 		p.matched[i].Store(true)
 	}
 	if fault == nil {
-		return Step{r.mutation, before, after, sc.usedSecret}, true
+		copied := s.source.Ref.Kind == "Secret" && mayCopy(p.release.Mutations[r.mutation])
+		return Step{r.mutation, before, after, sc.usedSecret || copied}, true
 	}
 	s.say(report.Error, sc.label(), fault, sc.privacy)
 	if _, isLimit := errors.AsType[report.Limit](fault); isLimit {

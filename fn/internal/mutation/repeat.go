@@ -15,11 +15,12 @@ const repeatMend = "; kpt renders in place and would run this on its own output,
 
 // Repeat runs the mutations on what they made of an object, and returns an
 // error if they fail or change it again. It needs a pass of its own.
-func (p *Pass) Repeat(o krm.Object, value tree.Map) report.Results {
-	o.Value, o.Ref = value, manifest.RefOf(value)
-	s := p.mutate(o)
-	if !s.results.Failed() && len(s.steps) > 0 {
-		root, _ := rootSite(o.Ref)
+func (p *Pass) Repeat(o krm.Object, first Outcome) report.Results {
+	s := newSubject(o)
+	s.value, s.ref = first.Value, manifest.RefOf(first.Value)
+	s.tainted = slices.ContainsFunc(first.Steps, func(step Step) bool { return step.Secret })
+	if p.mutate(s); !s.results.Failed() && len(s.steps) > 0 {
+		root, _ := rootSite(s.ref)
 		changes := tree.Differ{}.Diff(s.steps[0].Before, s.value, root.typ)
 		// A null that was copied in with a new element, and is now merged away, means nothing.
 		if i := slices.IndexFunc(changes, func(c tree.Change) bool { return c.Op != tree.Removed || c.Old != nil }); i >= 0 {

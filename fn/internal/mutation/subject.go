@@ -1,9 +1,6 @@
 package mutation
 
 import (
-	"encoding/base64"
-	"strings"
-
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/merge"
@@ -15,7 +12,7 @@ import (
 type Step struct {
 	Mutation      int
 	Before, After tree.Map
-	// Secret is set if the mutation came from a Secret.
+	// Secret is set if the mutation came from a Secret, or may have copied a value of the Secret that it changed.
 	Secret bool
 }
 
@@ -32,7 +29,7 @@ type subject struct {
 	steps    []Step
 	replaced []replacement
 	results  report.Results
-	// tainted is set once a mutation from a Secret has changed the object.
+	// tainted is set once the object has taken such a step.
 	tainted bool
 }
 
@@ -78,6 +75,8 @@ func (s *subject) say(severity report.Severity, label string, fault *report.Faul
 	var field string
 	if privacy < report.SecretSource {
 		field = report.Shorten(fault.Path.String(), 400)
+	} else {
+		field = report.Shorten(knownPart(tree.NewFinder(s.source.Value), fault.Path).String(), 400)
 	}
 	if s.tainted {
 		privacy = report.SecretSource
@@ -97,24 +96,4 @@ func (s *subject) say(severity report.Severity, label string, fault *report.Faul
 	r := s.source.Result(severity, label+": "+s.source.Ref.String()+": "+cause)
 	r.Field, r.Topic = field, label+fault.Format
 	s.results = append(s.results, r)
-}
-
-// scrubber withholds a Secret's values where a template has put them in a key
-// or a path, which messages otherwise show.
-func scrubber(secret tree.Map) *strings.Replacer {
-	const shortest = 5 // anything shorter would match our own words
-	var pairs []string
-	for _, field := range []string{"data", "stringData"} {
-		entries := tree.At[tree.Map](secret, field)
-		for _, key := range tree.Keys(entries) {
-			text := tree.Text(entries[key])
-			decoded, _ := base64.StdEncoding.DecodeString(text)
-			for _, form := range []string{text, tree.Escape(text), string(decoded)} {
-				if form = strings.TrimSpace(form); len(form) >= shortest {
-					pairs = append(pairs, form, report.Withheld)
-				}
-			}
-		}
-	}
-	return strings.NewReplacer(pairs...)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // ObserveDigest is the Job.Observe that Digest needs.
-func ObserveDigest(_ *mutation.Program, _ krm.Object, outcome mutation.Outcome) any {
+func ObserveDigest(_ krm.Object, outcome mutation.Outcome) any {
 	if outcome.Value == nil || krm.IsLocalConfig(outcome.Value) {
 		return nil
 	}

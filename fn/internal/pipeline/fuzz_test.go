@@ -36,7 +36,7 @@ func FuzzFunction(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		run := pipeline.Render(t.Context(), pipeline.Job{
 			Input: []manifest.File{{Text: input}}, Function: true,
-			Observe: func(_ *mutation.Program, _ krm.Object, outcome mutation.Outcome) any { return outcome.Value },
+			Observe: func(_ krm.Object, outcome mutation.Outcome) any { return outcome.Value },
 		})
 		var out strings.Builder
 		require.NoError(t, run.Write(t.Context(), &out))

@@ -114,7 +114,7 @@ func (b *batch) object(o krm.Object) tree.Map {
 	outcome := b.first.Apply(o)
 	b.results = append(b.results, outcome.Results...)
 	if b.second != nil && outcome.Value != nil && !outcome.Results.Failed() {
-		b.results = append(b.results, b.second.Repeat(o, outcome.Value)...)
+		b.results = append(b.results, b.second.Repeat(o, outcome)...)
 	}
 	tooling := b.Program.Owns(o.Ref)
 	if !tooling {
@@ -122,7 +122,7 @@ func (b *batch) object(o krm.Object) tree.Map {
 	}
 	forCluster := !tooling && !krm.IsLocalConfig(outcome.Value)
 	if b.job.Observe != nil && !tooling {
-		if observed := b.job.Observe(b.Program, o, outcome); observed != nil {
+		if observed := b.job.Observe(o, outcome); observed != nil {
 			b.observed = append(b.observed, observed)
 		}
 	}

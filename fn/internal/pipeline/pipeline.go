@@ -44,7 +44,7 @@ type Job struct {
 	ObjectsOptional bool
 	// Observe, if set, is called for each object that mutations can touch,
 	// from several goroutines. Observed gives what it returned.
-	Observe func(*mutation.Program, krm.Object, mutation.Outcome) any
+	Observe func(krm.Object, mutation.Outcome) any
 }
 
 // Run is what a job came to.

@@ -52,6 +52,8 @@ func (r *Run) findRelease(support []krm.Object) (krm.Object, error) {
 			places[i] = fmt.Sprintf("%s (%s)", o.Ref, o.Position())
 		}
 		return krm.Object{}, fmt.Errorf("there is more than one Release: %s; give one alone", report.List(places))
+	case len(r.job.Support) > 0:
+		return krm.Object{}, errors.New("there is no Release in the input, and no object of the -r files has the kind Release")
 	case r.job.Function:
 		return krm.Object{}, errors.New("there is no Release: give one as the functionConfig, or among the items with the apiVersion " + schema.APIVersion)
 	}

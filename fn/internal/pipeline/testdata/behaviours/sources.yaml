@@ -30,7 +30,7 @@
   error: the CEL does not compile
 - name: whose paths are withheld
   mutations: [{type: jsonPatch, target: {name: api}, from: {kind: Secret, name: keys, path: ops.yaml}}]
-  error: "Deployment/api: not found"
+  error: "Deployment/api: /(withheld): not found"
 - name: whose values are withheld from the checks
   mutations: [{type: strategicMergePatch, target: {name: api}, from: {kind: Secret, name: keys, path: mistyped.yaml}}]
   error: must be an integer, not a string ((withheld))

@@ -1,0 +1,3 @@
+namespace: production
+resources: [../../base]
+transformers: [release.yaml]

@@ -1,0 +1,94 @@
+package cli_test
+
+import (
+	"encoding/base64"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// encoded is the marker as a Secret's data holds it.
+var encoded = base64.StdEncoding.EncodeToString([]byte(marker + "!!"))
+
+func secret(fields string) string {
+	return "{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{\"a\": \"hunter2\"}'}}, " + fields + "}"
+}
+
+// requireDiscreet runs every command that reads a Release and objects, and looks
+// for the marker in all that they say.
+func requireDiscreet(t *testing.T, mutations string, objects ...string) {
+	release := header + "mutations: [" + mutations + "]\n"
+	input, releaseFile, results := strings.Join(objects, "\n---\n"), write(t, release), filepath.Join(t.TempDir(), "results.yaml")
+	var said strings.Builder
+	for _, args := range [][]string{{"diff"}, {"diff", "-o", "json"}, {"diff", "-o", "markdown"}, {"gates", "-"}, {"render", "--strict", "--digest"}} {
+		o := run(t, input, append(args, "-r", releaseFile, "--results", results)...)
+		if said.WriteString(o.stderr + read(t, results)); args[0] != "render" {
+			said.WriteString(o.stdout)
+		}
+	}
+	said.WriteString(run(t, input, "validate", releaseFile, "-").String())
+	said.WriteString(run(t, input, "derive", "-", write(t, secret("data: {}"))).String())
+	function := run(t, resourceList(release, objects...))
+	_, reported, _ := strings.Cut(function.stdout, "\nresults:")
+	said.WriteString(function.stderr + reported)
+	for _, form := range []string{marker, strings.ToUpper(marker), encoded} {
+		assert.NotContains(t, said.String(), form, mutations)
+	}
+}
+
+func TestNoValueOfASecretIsShown(t *testing.T) {
+	object := secret("data: {a: " + encoded + "}, stringData: {b: hunter2, doc: '{hunter2: [hunter2]}', bad: '*hunter2'}")
+	patch := func(operation string) string { return "{type: jsonPatch, patches: [" + operation + "]}" }
+	cel := func(expression string) string { return "{type: celTransform, inline: '" + expression + "'}" }
+	template := func(text string) string { return "{type: goTemplate, inline: '" + text + "'}" }
+	for _, mutations := range []string{
+		patch("{op: test, path: /data/a, value: x}"), patch("{op: test, path: '', value: x}"), patch("{op: remove, path: /metadata}"),
+		patch("{op: remove, path: /stringData/doc/x}"), patch("{op: remove, path: /stringData/bad/x}"), patch("{op: remove, path: /stringData/b/x}"),
+		patch("{op: remove, path: '/{{ .object.stringData.b }}'}"), patch("{op: copy, from: /stringData/b, path: /immutable}"),
+		patch("{op: move, from: /stringData, path: /metadata/labels}"), patch("{op: copy, from: /stringData/b, path: /metadata/name}"),
+		patch("{op: replace, path: /kind, value: ConfigMap}, {op: remove, path: /data}") + ", " + patch("{op: remove, path: /stringData}"),
+		patch("{op: remove, path: /metadata/annotations}"), patch("{op: replace, path: /stringData/b, value: [x]}"),
+		cel(`{"a": int(object.stringData.b)}`), cel(`{"a": object[object.stringData.b]}`), cel(`object.stringData.b`),
+		cel(`{"a": "x".matches("(" + object.stringData.b)}`), cel(`{object.stringData.b: 1}`), cel(`{object.stringData.b.upperAscii(): 1}`),
+		cel(`{"metadata": {"labels": {"a": object.stringData.b + "!"}}}`), cel(`{"metadata": {"name": object.stringData.b.upperAscii()}}`),
+		cel(`{"data": {object.stringData.b.upperAscii(): 1}}`),
+		template(`a: {{ index .object .object.stringData.b }}`), template(`a: {{ lt .object.stringData.b 1 }}`), template(`{{ .object.stringData.b }}`),
+		template(`a: {{ required .object.stringData.b .object.x }}`), template(`a: {{ printf "%d" .object.stringData.b }}`),
+		template(`{{ range .object.stringData.b }}{{ end }}`), template(`a: {{ call .object.stringData.b }}`), template(`a: [{{ toJson .object.data }}`),
+		"{type: strategicMergePatch, inline: 'data: null'}", "{type: strategicMergePatch, inline: '{$patch: replace}'}",
+		"{type: syncWave, target: {when: object.stringData.b}, waveStrategy: {wave: 1}}",
+	} {
+		requireDiscreet(t, mutations, object)
+	}
+	for _, broken := range []string{"data: {a: *hunter2}", "data: {a: hunter2, a: hunter2}", "data: {a: !!binary hunter2}", "data: {a: \"hunter2\\q\"}", "data: hunter2"} {
+		requireDiscreet(t, patch("{op: add, path: /data/b, value: x}"), secret(broken))
+	}
+}
+
+func TestNothingFromASecretSourceIsShown(t *testing.T) {
+	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a, image: b, args: [c]}]}}"
+	const then = ", {type: jsonPatch, target: {kind: Pod}, patches: [{op: test, path: /spec, value: x}]}"
+	for kind, texts := range map[string][]string{
+		"jsonPatch": {
+			"[{op: hunter2, path: /a}]", "[{op: add, path: hunter2, value: 1}]", "[{op: remove, path: /hunter2}]", "[{hunter2: 1}]", "hunter2", "[*hunter2]",
+			"[{op: add, path: /spec/containers/0/args/-, value: hunter2}]", `[{op: add, path: /a, value: "{{ .hunter2 }}"}]`,
+		},
+		"strategicMergePatch": {
+			"hunter2", "{hunter2: 1, hunter2: 2}", "spec: {hunter2: 1}", "spec: {hostPID: hunter2}", "spec: {$patch: hunter2}",
+			"spec: {containers: [{name: hunter2}]}", "spec: {containers: [{name: a, args: [hunter2]}]}", "spec: {containers: [hunter2]}",
+		},
+		"goTemplate":   {"{{ hunter2 }}", "{{ .hunter2 }}", "a: {{ .cluster.hunter2 }}", `{{ required "hunter2" .self.x }}`, "a: [hunter2", "metadata: {name: hunter2}"},
+		"celTransform": {"hunter2", "hunter2 +", `"hunter2"`, "object.hunter2", `{"kind": "hunter2"}`, `{"metadata": {"labels": {"hunter2!": "a"}}}`},
+	} {
+		for _, text := range texts {
+			mutation := "{type: " + kind + ", target: {kind: Pod}, from: {kind: Secret, name: s, path: p}}"
+			for _, mutations := range []string{mutation, mutation + then} {
+				requireDiscreet(t, mutations, pod, secret("stringData: {p: '"+text+"'}"))
+			}
+		}
+	}
+	requireDiscreet(t, "{type: strategicMergePatch, from: {kind: Secret, name: s, path: p}}", pod, secret("stringData: {p: '{kind: hunter2, a: b}'}"))
+	requireDiscreet(t, "{type: goTemplate, from: {kind: Secret, name: s, path: p}}", secret("data: {p: hunter2}"))
+}
