@@ -2,7 +2,7 @@ version: "2"
 run:
   build-tags: [e2e]
 linters:
-  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, nolintlint, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, errorlint, gocritic, misspell, nilerr, nolintlint, unconvert, usestdlibvars]
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -45,9 +46,7 @@ func TestTheDockerExample(t *testing.T) {
 }
 
 func TestTheHelmExample(t *testing.T) {
-	dir := t.TempDir()
-	t.Setenv("HELM_PLUGINS", dir+"/plugins")
-	t.Setenv("HELM_DATA_HOME", dir)
+	dir := isolateHelm(t)
 	sh(t, "helm plugin install examples/helm/plugin")
 	const template = "helm template shop examples/helm/chart --post-renderer release-fn --post-renderer-args --release="
 	out := sh(t, template+"examples/helm/release.yaml")
@@ -56,4 +55,21 @@ func TestTheHelmExample(t *testing.T) {
 
 	assert.Equal(t, 1, try(t, template+"examples/quickstart/release.yaml --post-renderer-args --results="+dir+"/results.yaml").code)
 	assert.Contains(t, read(t, dir+"/results.yaml"), "the nearest: Deployment/shop-web")
+}
+
+func TestTheCommandsInTheDocs(t *testing.T) {
+	image(t, productImage)
+	isolateHelm(t)
+	blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(read(t, "docs/hosts.md"), -1)
+	assert.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		assert.Contains(t, sh(t, block[1]), "kind: Deployment")
+	}
+}
+
+func isolateHelm(t *testing.T) (dir string) {
+	dir = t.TempDir()
+	t.Setenv("HELM_PLUGINS", dir+"/plugins")
+	t.Setenv("HELM_DATA_HOME", dir)
+	return dir
 }

@@ -84,7 +84,7 @@ func (b blocklist) check(ctx context.Context, env Env) Verdict {
 	env.Override = nil
 	for _, inner := range b.gates.Judge(ctx, env).Blocking() {
 		if inner.unasked {
-			err = fmt.Errorf("Gate/%s was %w: %s", inner.Gate.Name, errNotAsked, inner.Reason)
+			err = fmt.Errorf("the Gate %s was %w: %s", inner.Gate.Name, errNotAsked, inner.Reason)
 			continue
 		}
 		reasons = append(reasons, fmt.Sprintf("%s is blocked by its Gate, which is %s: %s", inner.Gate.Name, inner.State, inner.Reason))

@@ -3,6 +3,7 @@ package manifest
 import (
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -94,11 +95,14 @@ func (d *Document) holdsItems() bool {
 	return items != nil && items.Kind == yaml.SequenceNode
 }
 
+// listKind finds what may be the kind of a list that could not be cut into items.
+var listKind = regexp.MustCompile(`kind["']?\s*:\s*["']?\w*List\b`)
+
 func (d *Document) load() *Error {
 	fail := func(line int, format string, args ...any) *Error {
 		return &Error{Position: Position{d.File, d.Line + line - 1}, Fault: report.Faultf(format, args...)}
 	}
-	if len(d.Text) > report.MaxObject && (d.form != document || !strings.Contains(d.Text, "items")) {
+	if len(d.Text) > report.MaxObject && (d.form != document || !listKind.MatchString(d.Text)) {
 		return fail(1, "%v", report.ErrObject)
 	}
 	if line := badEncoding(d.Text); line > 0 {

@@ -59,7 +59,7 @@ func TestBadInputIsNamed(t *testing.T) {
 		bomb:                                  string(report.ErrObject),
 		strings.Repeat("[", 501) + strings.Repeat("]", 501): string(report.ErrDepth),
 		"a: " + strings.Repeat("[", 20000):                  string(report.ErrDepth),
-		"a: " + strings.Repeat("x", report.MaxObject):       string(report.ErrObject),
+		"items: [" + strings.Repeat("x", report.MaxObject):  string(report.ErrObject),
 	} {
 		_, err := manifest.Documents(manifest.File{Name: "f", Text: text})
 		assert.ErrorContains(t, err, want)

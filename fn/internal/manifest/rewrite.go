@@ -66,7 +66,8 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 		locator: newLocator(source, d.isJSON),
 		doc:     d,
 	}
-	w.doubtful = d.hasAnchors || d.hasTags || unended && d.hasBlocks
+	// Whether a line may hold a tab depends on the style of the value above it.
+	w.doubtful = d.hasAnchors || d.hasTags || unended && d.hasBlocks || !d.isJSON && strings.Contains(source, "\t")
 	if d.hasAnchors {
 		w.live = map[string]any{}
 	}

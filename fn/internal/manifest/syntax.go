@@ -35,6 +35,7 @@ func (it Item) syntaxError(err error) *Error {
 	e := &Error{Entangled: it.form == dashEntry && (unknownAnchor || number > len(lines) || strings.Contains(message, "end of stream"))}
 	number = max(min(number, len(lines)), 1)
 	e.Position = Position{it.File, it.Line + number - 1}
+	noBreak := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, ":\u00a0") })
 	switch {
 	case strings.Contains(message, "max depth"):
 		e.Fault = report.Faultf("%v", report.ErrDepth)
@@ -42,8 +43,8 @@ func (it Item) syntaxError(err error) *Error {
 		e.Fault = report.Faultf("the file holds the markers of a merge conflict")
 	case markdownFence.MatchString(it.Text):
 		e.Fault = report.Faultf("the file holds the ``` of a Markdown code block; remove those lines")
-	case strings.Contains(it.Text, ":\u00a0"):
-		e.Line = it.Line + strings.Count(it.Text[:strings.Index(it.Text, ":\u00a0")], "\n")
+	case noBreak >= 0:
+		e.Line = it.Line + noBreak
 		e.Fault = report.Faultf("invalid YAML: a no-break space follows a colon; use an ordinary space")
 	case unknownAnchor: // the one complaint that quotes the text
 		e.Fault = report.Faultf("invalid YAML: an alias has no anchor before it (%v); quote a string that starts with *", errors.New(message))

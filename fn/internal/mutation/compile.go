@@ -122,7 +122,7 @@ type text struct {
 // fail reports a fault in a text, as far as its privacy allows.
 func (a *admission) fail(t text, err error) {
 	message := report.AsFault(err).Text(t.Privacy)
-	if e, ok := errors.AsType[*manifest.Error](err); ok && error(e) == err {
+	if e, ok := err.(*manifest.Error); ok { //nolint:errorlint // a fault that holds one has more to say
 		message = fmt.Sprintf("line %d: %s", e.Line, e.Fault.Text(max(t.Privacy, e.Privacy)))
 	}
 	if t.Name != "" {

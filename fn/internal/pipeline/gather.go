@@ -78,7 +78,7 @@ func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
 		}
 	}
 	r.Results = append(r.Results, results.Condense()...)
-	return nil
+	return nil //nolint:nilerr // an unreadable item is among the results
 }
 
 // clashes returns an error for each object that a mutation gave another's identity.
@@ -98,7 +98,7 @@ func clashes(batches []batch) (results report.Results) {
 	}
 	for _, b := range batches {
 		for _, r := range b.records {
-			if id := r.Ref.Identity(); r.renamed == nil && !r.deleted && count[id] > 0 {
+			if id := r.Identity(); r.renamed == nil && !r.deleted && count[id] > 0 {
 				count[id]++
 			}
 		}

@@ -141,7 +141,7 @@ func (r *Run) compile(ctx context.Context) error {
 	if results.Failed() {
 		return results
 	}
-	r.Results = append(results, r.sources.Commits()...)
+	r.Results = slices.Concat(results, r.sources.Commits())
 	return nil
 }
 

@@ -26,7 +26,7 @@ func confine(dir, name string, isDir bool) (root, inside string, err error) {
 		return "", "", fmt.Errorf("%q cannot be read: the Release's folder is the root of the file system", name)
 	}
 	if !filepath.IsLocal(name) {
-		return "", "", fmt.Errorf("%q is outside the Release's folder; give a relative path with no ..", name)
+		return "", "", fmt.Errorf("%q is outside the Release's folder; give a relative path that does not go up", name)
 	}
 	resolved, err := filepath.EvalSymlinks(filepath.Join(root, name))
 	if errors.Is(err, fs.ErrNotExist) {
