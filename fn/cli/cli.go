@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/view"
@@ -87,40 +86,6 @@ func Run(ctx context.Context, process Process) int {
 	return int(exitFailed)
 }
 
-// finish shows the results, and returns an exit code if they hold an error.
-func (a *app) finish(results report.Results) error {
-	results = append(results, a.save(results)...)
-	results.Print(a.Stderr)
-	return exitOf(results)
-}
-
-// save writes the file of --results, and returns an error result if it cannot.
-func (a *app) save(results report.Results) report.Results {
-	if a.results == "" {
-		return nil
-	}
-	if err := writeFile(a.results, resultsDocument(results)); err != nil {
-		return report.Errorf("writing the results: %v", err)
-	}
-	return nil
-}
-
-// exitOf returns the exit code of a gate if gates gave all the errors, and nil if there is none.
-func exitOf(results report.Results) (code error) {
-	for _, r := range results {
-		switch state := r.Tags["state"]; {
-		case r.Severity != report.Error:
-		case state == string(gate.Closed):
-			code = exitClosed
-		case state != string(gate.Unknown):
-			return exitFailed
-		case code == nil:
-			code = exitUnknown
-		}
-	}
-	return code
-}
-
 // checkedWriter remembers a failed write, which cobra's help would drop.
 type checkedWriter struct {
 	io.Writer
@@ -142,4 +107,8 @@ func isTerminal(stream any) bool {
 
 func (a *app) palette() view.Palette {
 	return view.Palette(isTerminal(a.Stdout) && a.getenv("NO_COLOR") == "" && a.getenv("TERM") != "dumb")
+}
+
+func (a *app) sayf(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.Stderr, report.Line(fmt.Sprintf(format, args...))) // there is nowhere left to report to
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +12,6 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
-	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
 // read returns the text of a file, or of the standard input for "-".
@@ -115,34 +113,4 @@ func (a *app) manifestJob(ctx context.Context, paths []string) (pipeline.Job, er
 		paths = []string{"-"}
 	}
 	return a.job(ctx, paths)
-}
-
-func resultsDocument(results report.Results) string {
-	return manifest.Encode(tree.Map{"results": results.Values()})
-}
-
-// writeFile replaces a file in one step, so that it is never seen half written.
-// It writes through a link, and keeps the file's permissions.
-func writeFile(name, text string) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(name); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() {
-			return os.WriteFile(name, []byte(text), 0o600) // a pipe or device cannot be replaced
-		}
-		if name, err = filepath.EvalSymlinks(name); err != nil {
-			return err
-		}
-	}
-	temporary, err := os.CreateTemp(filepath.Dir(name), "."+filepath.Base(name)+".*")
-	if err != nil {
-		return err
-	}
-	_, err = temporary.WriteString(text)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), name)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temporary.Name()))
-	}
-	return nil
 }

@@ -1,11 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -38,47 +33,25 @@ func (a *app) addReleaseFlag(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP(&a.releases, "release", "r", nil, "read the Release, or objects that support it, from `FILE`")
 }
 
-func (a *app) getenv(name string) string {
-	for _, entry := range slices.Backward(a.Environ) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
+// addGateFlags adds the flags of every command that judges gates.
+func (a *app) addGateFlags(cmd *cobra.Command) {
+	options := &a.options.Gates
+	shared(cmd, func(flags *pflag.FlagSet) {
+		flags.StringArrayVar(&options.Require, "require", nil, "add the gates of the GateSet called `NAME`")
+		flags.StringArrayVar(&options.Override, "override", nil, "pass the gate called `NAME` unasked; needs --reason")
+		flags.StringVar(&options.Reason, "reason", "", "the `TEXT` that says why a gate is overridden")
+		flags.Var(timeValue{&options.Now}, "now", "judge as at `TIME`, such as 2027-03-01T09:00:00Z")
+		flags.Var(timeValue{&options.Since}, "since", "count age gates from `TIME`")
+		flags.StringVar(&options.Alertmanager, "alertmanager", "", "the `URL` of the Alertmanager for gates that name none")
+		flags.BoolVar(&options.Containers, "allow-containers", false, "let shell gates run containers")
+		flags.Var(choice{&options.Engine, []string{"docker", "podman"}}, "container-engine", "the program that runs them (default: whichever works)")
+	})
 }
 
-// readEnvironment fills the flags that were not given from their variables. A
-// flag that may repeat takes a list with commas between.
-func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
-	flags.VisitAll(func(f *pflag.Flag) {
-		name := envPrefix + strings.ToUpper(strings.ReplaceAll(f.Name, "-", "_"))
-		value := a.getenv(name)
-		if _, ok := f.Annotations[inEnvironment]; !ok || value == "" {
-			return
-		}
-		if list, ok := f.Value.(pflag.SliceValue); ok {
-			err = errors.Join(err, list.Replace(append(strings.Split(value, ","), list.GetSlice()...)))
-		} else if !f.Changed && f.Value.Set(value) != nil {
-			err = errors.Join(err, fmt.Errorf("%s=%s is not a valid %s", name, value, f.Value.Type()))
-		}
+// addHintFlags adds the flags of the commands in which gates are hints by default.
+func (a *app) addHintFlags(cmd *cobra.Command) {
+	a.addGateFlags(cmd)
+	shared(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&a.options.Enforce, "enforce", false, "fail if a gate is not open")
 	})
-	// kustomize drops a variable whose value holds "=", so a key may be part of the name.
-	var settings []string
-	for _, entry := range a.Environ {
-		if setting, ok := strings.CutPrefix(entry, envPrefix+"SET_"); ok {
-			settings = append(settings, setting)
-		}
-	}
-	a.options.Set = map[string]string{}
-	for _, setting := range append(settings, a.settings...) {
-		key, value, ok := strings.Cut(setting, "=")
-		if !ok || key == "" {
-			return fmt.Errorf("--set takes KEY=VALUE, not %q", setting)
-		}
-		a.options.Set[key] = value
-	}
-	if gates := a.options.Gates; len(gates.Override) > 0 && strings.TrimSpace(gates.Reason) == "" {
-		return errors.New("--override needs a --reason")
-	}
-	return err
 }

@@ -92,3 +92,15 @@ func TestNothingFromASecretSourceIsShown(t *testing.T) {
 	requireDiscreet(t, "{type: strategicMergePatch, from: {kind: Secret, name: s, path: p}}", pod, secret("stringData: {p: '{kind: hunter2, a: b}'}"))
 	requireDiscreet(t, "{type: goTemplate, from: {kind: Secret, name: s, path: p}}", secret("data: {p: hunter2}"))
 }
+
+func TestNoPasswordInAURLIsShown(t *testing.T) {
+	for _, url := range []string{"https://me:hunter2@host/a", "postgres://me:a/hunter2@host", "redis://:hunter2@host", "https://host/a?token=hunter2"} {
+		requireDiscreet(t, "{type: jsonPatch, patches: [{op: add, path: /automountServiceAccountToken, value: '"+url+"'}]}", account)
+		requireDiscreet(t, "{type: jsonPatch, patches: [{op: add, path: /metadata/annotations/a, value: '"+url+"'}]}", account)
+	}
+	for _, url := range []string{"https://me:hunter2@host/a", "me:hunter2@host/a", "https://me:a/hunter2@host/a", "https://me:1/hunter2@host/a"} {
+		release := header + "mutations: [{type: goTemplate, from: {kind: GitRepository, name: a, path: b}}]\n---\n" +
+			"{apiVersion: a/v1, kind: GitRepository, metadata: {name: a}, spec: {url: '" + url + "'}}"
+		run(t, account, "render", "-r", write(t, release)).require(t, 1, "GitRepository/a")
+	}
+}

@@ -169,6 +169,16 @@
   exit: 3
   says: 1 of 2 gates
 - {name: a required gate cannot be replaced, gates: "{name: soak, age: 0s}", support: *sets, args: [--require, outer], exit: 1, says: has this name}
+- name: nor can a set that it extends
+  support: |
+    {apiVersion: release-fn.dev/v1alpha1, kind: GateSet, metadata: {name: outer, namespace: platform}, spec: {gates: [{extend: inner}]}}
+    ---
+    {apiVersion: release-fn.dev/v1alpha1, kind: GateSet, metadata: {name: inner}, spec: {gates: [{name: soak, age: 1h}]}}
+    ---
+    {apiVersion: release-fn.dev/v1alpha1, kind: GateSet, metadata: {name: inner, namespace: platform}, spec: {gates: []}}
+  args: [--require, outer]
+  exit: 1
+  says: more than one GateSet
 - {name: a cycle, gates: "{extend: loop}", support: *sets, exit: 1, says: "cycle: loop -> loop"}
 - {name: a missing set, gates: "{extend: iner}", support: *sets, exit: 1, says: did you mean "inner"}
 - {name: an override, gates: "{extend: inner}", support: *sets, args: [--override, soak, --reason, a fix], says: "overridden: a fix"}

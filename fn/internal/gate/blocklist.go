@@ -43,7 +43,7 @@ func (e entry) blocklist() check {
 	}
 	for _, name := range e.Blocklist {
 		var g *Gate
-		o, err := e.sources.Catalog.Find("Gate", e.owner.Ref.Namespace, name)
+		o, err := e.find("Gate", e.owner, name)
 		if err == nil {
 			g, err = e.object(o)
 		}

@@ -18,6 +18,7 @@ type compiler struct {
 	sources   *source.Reader
 	created   schema.Time // the Release's
 	trustSets bool
+	required  bool // the gates at hand come from --require
 	gates     Gates
 	results   report.Results
 	// within lists the sets and Gate objects being compiled, outermost first.
@@ -36,12 +37,13 @@ func newCompiler(sources *source.Reader) *compiler {
 func Compile(release *krm.Release, sources *source.Reader, options Options) (Gates, report.Results) {
 	c := newCompiler(sources)
 	c.created, c.trustSets = release.Metadata.CreationTimestamp, options.TrustSets
+	c.required = true
 	for _, name := range options.Require {
-		// In any namespace: the Release must not be able to choose the set by its own.
-		if err := c.extend("", name); err != nil {
+		if err := c.extend(krm.Object{}, name); err != nil {
 			c.results = append(c.results, report.Errorf("--require: %v", err)...)
 		}
 	}
+	c.required = false
 	c.list(release.Object, release.Spec.Gates)
 	for _, name := range options.Override {
 		if !c.names[name] && !c.results.Failed() {
@@ -75,7 +77,7 @@ func (c *compiler) list(owner krm.Object, gates []schema.Gate) {
 		case given.Extend != "" && len(e.fields()) > 1:
 			e.failf(nil, "an entry with extend has no other field")
 		case given.Extend != "":
-			if err := c.extend(owner.Ref.Namespace, given.Extend); err != nil && (!c.trustSets || !errors.Is(err, krm.ErrNotFound)) {
+			if err := c.extend(owner, given.Extend); err != nil && (!c.trustSets || !errors.Is(err, krm.ErrNotFound)) {
 				e.failf(tree.Path{"extend"}, "%v", err)
 			}
 		case c.names[given.Name]:
@@ -89,8 +91,17 @@ func (c *compiler) list(owner krm.Object, gates []schema.Gate) {
 	}
 }
 
-func (c *compiler) extend(namespace, name string) error {
-	o, err := c.sources.Catalog.Find("GateSet", namespace, name)
+// find looks in the owner's namespace, but for a required set in all of them:
+// there a namesake must be an error, and not win by its namespace.
+func (c *compiler) find(kind string, owner krm.Object, name string) (krm.Object, error) {
+	if c.required {
+		owner.Ref.Namespace = ""
+	}
+	return c.sources.Catalog.Find(kind, owner.Ref.Namespace, name)
+}
+
+func (c *compiler) extend(owner krm.Object, name string) error {
+	o, err := c.find("GateSet", owner, name)
 	if err != nil {
 		return err
 	}

@@ -124,8 +124,10 @@ func (d *Document) withStrippedEnd() *Document {
 	l, item := newLocator(d.Text, false), d.Item
 	header := l.content(n) + 1
 	item.Text = d.Text[:header] + "-" + strings.TrimLeft(d.Text[header:], "+-") + newlineOf(d.Text)
-	stripped, _ := item.Parse()
-	return stripped
+	if stripped, err := item.Parse(); err == nil && tree.Equal(stripped.Value, d.Value) {
+		return stripped
+	}
+	return nil // the text ended in spaces, after the scalar's own line break
 }
 
 // learnIndentation takes the indentation of the first nested map and list.

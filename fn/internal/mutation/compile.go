@@ -4,7 +4,6 @@ package mutation
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -17,7 +16,6 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/fn/internal/web"
 	"github.com/release-fn/release-fn/schema"
 )
 
@@ -94,63 +92,6 @@ func Compile(ctx context.Context, release *krm.Release, sources *source.Reader, 
 	}
 	p.index = newIndex(p.rules)
 	return p, results
-}
-
-// admission gathers the faults of one part of the Release.
-type admission struct {
-	*Program
-	options Options
-	path    tree.Path
-	results report.Results
-}
-
-func (a *admission) failf(path tree.Path, format string, args ...any) {
-	a.results = append(a.results, a.release.Object.Errorf(a.path.Child(path...), format, args...))
-}
-
-func (a *admission) warnf(path tree.Path, format string, args ...any) {
-	a.failf(path, format, args...)
-	a.results[len(a.results)-1].Severity = report.Warning
-}
-
-// text is an inline document, or the content of a source.
-type text struct {
-	source.Content
-	path tree.Path // in the Release
-}
-
-// fail reports a fault in a text, as far as its privacy allows.
-func (a *admission) fail(t text, err error) {
-	message := report.AsFault(err).Text(t.Privacy)
-	if e, ok := err.(*manifest.Error); ok { //nolint:errorlint // a fault that holds one has more to say
-		message = fmt.Sprintf("line %d: %s", e.Line, e.Fault.Text(max(t.Privacy, e.Privacy)))
-	}
-	if t.Name != "" {
-		message = t.Name + ": " + message
-	}
-	a.failf(t.path, "%s", message)
-}
-
-// read returns a source's text, and whether there is one to compile.
-func (a *admission) read(ctx context.Context, s schema.Source, path ...string) (text, bool) {
-	if !slices.Contains([]string{"ConfigMap", "Secret", "File", "GitRepository"}, s.Kind) || s.Path == "" && a.given(path...)["path"] != "" {
-		return text{}, false // decoding has said so
-	}
-	var content source.Content
-	err := a.sources.Check(s)
-	if err == nil {
-		content, err = a.sources.Read(ctx, s)
-	}
-	if err != nil && (!a.options.Partial || !errors.Is(err, krm.ErrNotFound) && !errors.Is(err, web.ErrNotAllowed)) {
-		a.failf(path, "%v", err)
-	}
-	return text{content, path}, err == nil
-}
-
-// given returns a map of the Release as it was written.
-func (a *admission) given(path ...string) tree.Map {
-	v, _ := a.path.Child(path...).Lookup(a.release.Object.Value)
-	return tree.At[tree.Map](v)
 }
 
 // compiler compiles one mutation.

@@ -33,6 +33,7 @@ func FuzzFunction(f *testing.F) {
 	}
 	f.Add(read(f, "../../../testdata/resourcelist.yaml"))
 	f.Add("kind: ResourceList\nitems:\n- a: |\n    no last line break")
+	f.Add("kind: ResourceList\nitems: []\nfunctionConfig:\n " + indented(read(f, "../../../examples/gates/release.yaml")))
 	f.Fuzz(func(t *testing.T, input string) {
 		run := pipeline.Render(t.Context(), pipeline.Job{
 			Input: []manifest.File{{Text: input}}, Function: true,

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
+	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 func (r *Run) gateEnv() gate.Env {
@@ -27,4 +28,15 @@ func (r *Run) Wait(ctx context.Context, w gate.Wait) (gate.Status, error) {
 		status.Phase = gate.Failed
 	}
 	return status, err
+}
+
+// Render runs the mutations, then judges the gates once and adds their results.
+func Render(ctx context.Context, job Job) *Run {
+	run := Mutate(ctx, job)
+	if !run.Results.Failed() {
+		status, err := run.Judge(ctx)
+		run.Add(status.Verdicts.Results(run.Release.Object, job.Enforce || run.Release.Spec.GatePolicy == "enforce"))
+		run.Add(report.Of(err))
+	}
+	return run
 }

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/release-fn/release-fn/fn/internal/gate"
+	"github.com/release-fn/release-fn/fn/internal/pipeline"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/view"
+)
+
+// judges makes a command run the mutations, then judge, then show the status.
+func (a *app) judges(cmd *cobra.Command, judge func(context.Context, *pipeline.Run, gate.Wait) (gate.Status, error)) {
+	wait := gate.Wait{Progress: a.progress()}
+	a.addReleaseFlag(cmd)
+	a.addContextFlags(cmd)
+	a.addNetworkFlags(cmd)
+	a.addGateFlags(cmd)
+	output := addOutputFlag(cmd, "table", "yaml", "json")
+	cmd.Flags().DurationVar(&wait.Timeout, "timeout", time.Hour, "how long to wait for the gates")
+	cmd.PreRun = func(*cobra.Command, []string) { a.network.allowed = true }
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if len(paths)+len(a.releases) == 0 {
+			return usagef("name the Release's file with -r")
+		}
+		job, err := a.job(cmd.Context(), paths)
+		if err != nil {
+			return err
+		}
+		job.ObjectsOptional = true
+		run := pipeline.Mutate(cmd.Context(), job)
+		if run.Results.Failed() {
+			return a.finish(run.Results)
+		}
+		run.Results.Print(a.Stderr)
+		status, err := judge(cmd.Context(), run, wait)
+		if status.Phase == "" {
+			return err
+		}
+		_, _ = io.WriteString(cmd.OutOrStdout(), view.Status(status, *output, a.palette())) // Run sees a failure
+		return a.conclude(run, status, err)
+	}
+}
+
+// conclude writes the results file, and returns the exit code of a status.
+func (a *app) conclude(run *pipeline.Run, status gate.Status, err error) error {
+	failure := report.Of(err)
+	run.Add(status.Verdicts.Results(run.Release.Object, true))
+	_, gaveUp := errors.AsType[gate.GaveUp](err)
+	failure = append(failure, a.save(append(run.Results, failure...))...)
+	switch failure.Print(a.Stderr); {
+	case len(failure) > 1, len(failure) == 1 && !gaveUp:
+		return exitFailed
+	case gaveUp && !run.Results.Failed():
+		return exitUnknown // the time ran out in the middle of a pass
+	}
+	return exitOf(run.Results)
+}
+
+// progress returns a function that tells of each change in what a wait is waiting for.
+func (a *app) progress() func(gate.Status, time.Duration) {
+	var last string
+	var told time.Time
+	return func(status gate.Status, pause time.Duration) {
+		if text := view.Blocking(status); text != last || time.Since(told) > time.Minute {
+			last, told = text, time.Now()
+			a.sayf("%s: %s. Next look in %s.", status.Phase, text, pause.Round(100*time.Millisecond))
+		}
+	}
+}

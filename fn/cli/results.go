@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"github.com/release-fn/release-fn/fn/internal/gate"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// finish shows the results, and returns an exit code if they hold an error.
+func (a *app) finish(results report.Results) error {
+	results = append(results, a.save(results)...)
+	results.Print(a.Stderr)
+	return exitOf(results)
+}
+
+// save writes the file of --results, and returns an error result if it cannot.
+func (a *app) save(results report.Results) report.Results {
+	if a.results == "" {
+		return nil
+	}
+	if err := writeFile(a.results, resultsDocument(results)); err != nil {
+		return report.Errorf("writing the results: %v", err)
+	}
+	return nil
+}
+
+// exitOf returns the exit code of a gate if gates gave all the errors, and nil if there is none.
+func exitOf(results report.Results) (code error) {
+	for _, r := range results {
+		switch state := r.Tags["state"]; {
+		case r.Severity != report.Error:
+		case state == string(gate.Closed):
+			code = exitClosed
+		case state != string(gate.Unknown):
+			return exitFailed
+		case code == nil:
+			code = exitUnknown
+		}
+	}
+	return code
+}
+
+func resultsDocument(results report.Results) string {
+	return manifest.Encode(tree.Map{"results": results.Values()})
+}

@@ -1,0 +1,67 @@
+package derive
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// object is an object without its host's annotations, and without its parsed text.
+type object struct {
+	value tree.Map
+	ref   report.Ref
+	at    manifest.Position
+}
+
+func (o object) errorf(problem string) report.Result {
+	return report.Result{Severity: report.Error, Message: o.at.String() + ": " + o.ref.String() + ": " + problem, Ref: o.ref}
+}
+
+// read returns the objects that mutations can touch. known holds those of each
+// text that has been read, since most of one side is found again in the other.
+func read(files []manifest.File, known map[string][]object) ([]object, error) {
+	objects, err := readStream(manifest.Cut(files...), known)
+	if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
+		return readStream(manifest.Whole(files...), known)
+	}
+	return objects, err
+}
+
+func readStream(stream *manifest.Stream, known map[string][]object) (all []object, err error) {
+	unknown := manifest.Stream{Items: slices.DeleteFunc(slices.Clone(stream.Items), func(item manifest.Item) bool { return known[item.Text] != nil })}
+	objects, errs := make([][]object, len(unknown.Items)), make([]error, len(unknown.Items))
+	manifest.InParallel(unknown.Batches(), func(_ int, b manifest.Batch) {
+		i := b.Start
+		for doc, err := range manifest.ParseEach(b.Items) {
+			if errs[i] = err; err == nil {
+				objects[i], errs[i] = objectsOf(doc)
+			}
+			i++
+		}
+	})
+	for i, item := range unknown.Items {
+		if known[item.Text] = objects[i]; errs[i] != nil {
+			return nil, errs[i]
+		}
+	}
+	for _, item := range stream.Items {
+		all = append(all, known[item.Text]...)
+	}
+	return all, nil
+}
+
+func objectsOf(doc *manifest.Document) (objects []object, err error) {
+	for _, o := range krm.Objects(doc) {
+		if results := o.Check(); results != nil {
+			return nil, results
+		}
+		if visible, _ := krm.Hide(o.Value); !krm.IsOurs(o.Ref) && !krm.IsKptfile(o.Ref) {
+			objects = append(objects, object{visible, o.Ref, o.Position()})
+		}
+	}
+	return objects, nil
+}

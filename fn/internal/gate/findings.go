@@ -1,0 +1,57 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+func (s security) judgeImage(image string, scans []scan, env Env) Verdict {
+	var verdicts Verdicts
+	identity := identify(image)
+	for _, scan := range scans {
+		if scan.images[identity] || scan.images[digestOf(identity)] {
+			verdicts = append(verdicts, s.judgeScan(image, scan, env))
+		}
+	}
+	if verdicts != nil {
+		return combine(verdicts)
+	}
+	subjects := make([]string, min(len(scans), 4))
+	for i := range subjects {
+		subjects[i] = scans[i].subject()
+	}
+	return unknown("no report is for %s; there are reports for %s", image, report.List(subjects))
+}
+
+func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
+	switch {
+	case s.MaxAge.Text != "" && scan.made.IsZero():
+		return unknown("the report for %s has no RFC 3339 time of when it was made, which maxAge needs", subject)
+	case s.MaxAge.Text != "" && env.Now.Sub(scan.made) > s.MaxAge.Duration:
+		return unknown("the report for %s is stale: it is older than the maxAge of %s", subject, s.MaxAge.Text)
+	}
+	worst := map[string]int{} // of each CVE, as an index of severities
+	for _, f := range scan.findings {
+		ignored := slices.ContainsFunc(s.Ignore, func(e schema.Exception) bool {
+			return (e.Until.IsZero() || env.Now.Before(e.Until.Time)) && (strings.EqualFold(e.ID, f.id) || strings.EqualFold(e.ID, f.advisory))
+		})
+		if rank, seen := worst[f.id]; !ignored && (!seen || f.rank < rank) {
+			worst[f.id] = f.rank
+		}
+	}
+	var excesses []string
+	for rank, severity := range severities {
+		ids := slices.DeleteFunc(tree.Keys(worst), func(id string) bool { return worst[id] != rank })
+		if limit, limited := s.limits[severity]; limited && len(ids) > limit {
+			excesses = append(excesses, report.Faultf("%d %v where %d may be: %v", len(ids), report.Words(severity), limit, report.List(ids)).Text(scan.privacy))
+		}
+	}
+	if excesses != nil {
+		return closed("%s has %s", subject, strings.Join(excesses, "; "))
+	}
+	return open("%s is within the limits", subject)
+}
