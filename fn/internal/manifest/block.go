@@ -118,7 +118,9 @@ func (w *writer) blockValue(at span, n *yaml.Node, old, v any, s slot) {
 	case n.Kind == yaml.ScalarNode && n.Style&^quotedStyles == 0 && !isEmpty(n) &&
 		tree.IsScalar(v) && !w.isLiteral(v, n.Style):
 		w.copy(at.start, content)
-		w.scalar(v, n.Style, false)
+		if w.scalar(v, n.Style, false); w.at(w.end(n)) == '#' {
+			w.write(" ") // only a closing quote may touch a comment
+		}
 		w.copy(w.end(n), at.end)
 	default:
 		w.value(v, w.remains(at, n, s))

@@ -12,8 +12,10 @@ import (
 type locator struct {
 	text  string
 	lines []int // the offset of each line; none for JSON, whose nodes hold offsets
-	// unusual is set by what may put a node elsewhere than it seems: a line break
-	// that only YAML knows, or the bare tag !, which the parser does not report.
+	// unusual is set by what may put a node elsewhere than it seems, or make it
+	// depend on its neighbours: a line break that only YAML knows, the bare tag !,
+	// spaces at the end of a block scalar, a scalar that a space would turn into an
+	// indicator, or a comment with no space before it.
 	unusual bool
 	// The last position found, from which a later one on its line is counted.
 	line, column, offset int
@@ -133,6 +135,7 @@ func (l *locator) end(n *yaml.Node) int {
 	for i = skipBlank(l.text, i); l.at(i) == ',' || l.at(i) == ':'; {
 		i = skipBlank(l.text, i+1)
 	}
+	l.unusual = l.unusual || l.at(i+1) == '#'
 	return min(i+1, len(l.text))
 }
 
@@ -142,11 +145,13 @@ func (l *locator) scalarEnd(n *yaml.Node) int {
 	case n.Style&quotedStyles != 0:
 		return l.closingQuote(i)
 	case n.Style&blockStyles == 0:
+		l.unusual = l.unusual || n.Value == "-" || n.Value == "?" || strings.HasSuffix(n.Value, ":")
 		return l.pastVisible(i, n.Value)
 	}
 	// A block scalar also owns the lines that gave it its trailing line breaks.
 	visible := strings.TrimRight(n.Value, " \t\r\n")
 	breaks := strings.Count(n.Value[len(visible):], "\n")
+	l.unusual = l.unusual || len(visible)+breaks < len(n.Value)
 	if visible != "" {
 		i, breaks = l.pastVisible(lineEnd(l.text, i), visible), breaks-1
 		if !strings.HasSuffix(strings.TrimRight(n.Value, "\n"), visible) && !strings.HasSuffix(n.Value, "\n") {
@@ -183,6 +188,7 @@ func (l *locator) closingQuote(i int) int {
 		case c == '\\' && quote == '"', c == '\'' && quote == '\'' && l.at(i+1) == '\'':
 			i++
 		case c == quote:
+			l.unusual = l.unusual || l.at(i+1) == '#'
 			return i + 1
 		}
 	}
