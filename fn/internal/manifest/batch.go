@@ -101,15 +101,13 @@ func sharedRoots(items []Item) []*yaml.Node {
 	return roots
 }
 
-// unshareable is what could reach into the next document, or means more at the
-// start of a text: an anchor, a directive, a marker and a byte-order mark.
-var unshareable = []string{"&", "\n%", "\n...", "\n---", "\ufeff"}
-
+// canShareParser is false of what could reach into the next document, or means
+// more at the start of a text: an anchor, a directive, a marker, a byte-order mark.
 func (it Item) canShareParser() bool {
-	text := it.Text
-	return len(text) < batchSize && strings.HasSuffix(text, "\n") && !strings.ContainsAny(text[:1], "%.") && !strings.HasPrefix(text, "---") &&
-		it.HasContent() && !looksLikeJSON(text) && !hasRareBreak(text) &&
-		!slices.ContainsFunc(unshareable, func(s string) bool { return strings.Contains(text, s) })
+	has := func(s string) bool { return strings.Contains(it.Text, s) }
+	return len(it.Text) < batchSize && strings.HasSuffix(it.Text, "\n") && it.Text[0] != '%' && !strings.HasPrefix(it.Text, "---") &&
+		!has("&") && !has("...") && !has("\ufeff") && (!has("%") || !has("\n%")) &&
+		it.HasContent() && !looksLikeJSON(it.Text) && !hasRareBreak(it.Text)
 }
 
 func moveUp(n *yaml.Node, lines int) {

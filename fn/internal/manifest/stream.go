@@ -38,7 +38,9 @@ func Whole(files ...File) *Stream { return newStream(files, false) }
 func newStream(files []File, cutLists bool) *Stream {
 	s := &Stream{}
 	for _, file := range files {
-		for _, sec := range sections(file.Text) {
+		all := sections(file.Text)
+		s.Items, s.parts = slices.Grow(s.Items, len(all)), slices.Grow(s.parts, len(all))
+		for _, sec := range all {
 			body := strings.TrimPrefix(sec.body, "\ufeff") // left by concatenating files
 			objects, layouts := jsonObjects(body)
 			if objects == nil {
