@@ -122,7 +122,11 @@ type Edit struct {
 // Write writes the stream with an edit applied to each item, or with none if
 // edits is nil.
 func (s *Stream) Write(w io.Writer, edits []Edit) error {
-	out := &output{Writer: bufio.NewWriterSize(w, min(len(s.Items), 128)*512)}
+	size := 0
+	for i := range s.Items {
+		size += len(s.Items[i].Text)
+	}
+	out := &output{Writer: bufio.NewWriterSize(w, min(size, 128<<10))}
 	closed, previous := true, -1
 	for i, p := range s.parts {
 		if p.list == nil && edits != nil && edits[p.items.start].Remove {

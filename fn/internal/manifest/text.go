@@ -138,7 +138,12 @@ func skipBlank(text string, i int) int {
 
 func isBlank(text string) bool { return skipBlank(text, 0) == len(text) }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+func indentOf(line string) (n int) {
+	for strings.HasPrefix(line[n:], "        ") { // CRDs are deep
+		n += 8
+	}
+	return len(line) - len(strings.TrimLeft(line[n:], " "))
+}
 
 func newlineOf(text string) string {
 	if strings.HasSuffix(text[:lineEnd(text, 0)], "\r\n") {
