@@ -42,7 +42,8 @@ func TestTheArchiveOfThisPlatform(t *testing.T) {
 func TestTheImageBuildsForTheOtherArchitecture(t *testing.T) {
 	other := map[string]string{"amd64": "arm64", "arm64": "amd64"}[runtime.GOARCH]
 	name, dir := productImage+"-"+other, t.TempDir()
-	sh(t, buildProduct(t)+" --platform linux/"+other+" -t "+name+" .")
+	// podman 4.3 does not set BUILDPLATFORM for a FROM line by itself.
+	sh(t, buildProduct(t)+" --build-arg BUILDPLATFORM=linux/"+runtime.GOARCH+" --platform linux/"+other+" -t "+name+" .")
 	sh(t, "id=$(podman create --pull never --platform linux/"+other+" "+name+"); podman cp $id:/usr/local/bin/release-fn "+dir+"; podman rm $id")
 	assert.Contains(t, sh(t, "go version -m "+dir+"/release-fn"), "GOARCH="+other)
 }

@@ -57,7 +57,7 @@
   mutations: [{type: goTemplate, inline: "a: {{ upper .self.name }}"}]
   error: function "upper" not defined; there are Go's own functions
 - name: a template that prints without end is stopped
-  mutations: [{type: goTemplate, target: {name: edge}, inline: "{{ range 100000000 }}0123456789012345678901234567890123456789{{ end }}"}]
+  mutations: [{type: goTemplate, target: {name: edge}, inline: '{{ $s := printf "%900000s" "x" }}{{ range 100000000 }}{{ $s }}{{ end }}'}]
   error: larger than the limit of 16 MiB
 - name: as is one that doubles a string
   mutations: [{type: goTemplate, target: {name: edge}, inline: '{{ $s := "x" }}{{ range 64 }}{{ $s = print $s $s }}{{ end }}'}]
@@ -95,7 +95,7 @@
   mutations: [{type: celTransform, target: {name: edge}, inline: '{"a": "0123456789".replace("", "0123456789").replace("", "0123456789").replace("", "0123456789").replace("", "0123456789").replace("", "0123456789").replace("", "0123456789").replace("", "0123456789")}'}]
   error: larger than the limit of 16 MiB
 - name: as is one long call
-  mutations: [{type: celTransform, target: {name: edge}, inline: '{"a": lists.range(40000).distinct().size()}'}]
+  mutations: [{type: celTransform, target: {name: edge}, inline: '{"a": lists.range(200000).distinct().size()}'}]
   error: ran longer than the limit of 3 seconds
 - name: a wave removes what it does not set
   mutations:
