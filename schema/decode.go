@@ -14,6 +14,8 @@ import (
 type Problem struct {
 	Path    []string
 	Message string
+	// Unread says that the value at the path was left out, for its type.
+	Unread bool
 }
 
 // scalar is a type that reads and describes itself.
@@ -78,7 +80,7 @@ type decoder struct {
 }
 
 func (d *decoder) failf(format string, args ...any) {
-	d.problems = append(d.problems, Problem{slices.Clone(d.path), fmt.Sprintf(format, args...)})
+	d.problems = append(d.problems, Problem{slices.Clone(d.path), fmt.Sprintf(format, args...), false})
 }
 
 func (d *decoder) under(token string, do func()) {
@@ -177,6 +179,7 @@ func expect[T any](d *decoder, v any) (T, bool) {
 	t, ok := v.(T)
 	if !ok {
 		d.failf("%v", wrongType(t, v))
+		d.problems[len(d.problems)-1].Unread = true
 	}
 	return t, ok
 }

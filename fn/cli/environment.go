@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	"github.com/release-fn/release-fn/fn/internal/web"
 )
 
 func (a *app) getenv(name string) string {
@@ -47,6 +49,9 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 			return fmt.Errorf("--set takes KEY=VALUE, not %q", setting)
 		}
 		a.options.Set[key] = value
+	}
+	if _, problem := web.ParseURL(a.options.Gates.Alertmanager); problem != nil && a.options.Gates.Alertmanager != "" {
+		return fmt.Errorf("--alertmanager: %w", problem)
 	}
 	if gates := a.options.Gates; len(gates.Override) > 0 && strings.TrimSpace(gates.Reason) == "" {
 		return errors.New("--override needs a --reason")

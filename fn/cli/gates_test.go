@@ -211,3 +211,9 @@ func BenchmarkTwentyGatesOfASecondEach(b *testing.B) {
 		run(b, "", "gates", "-r", release).require(b, 0, "20 of 20")
 	}
 }
+
+func TestAFieldOfTheWrongTypeGivesOneError(t *testing.T) {
+	o := run(t, gated("soak, {name: b, shell: [busybox]}"), "validate", "-")
+	o.require(t, 1, "gates[0]: must be a map", "shell (b): must be a map")
+	assert.Equal(t, 2, strings.Count(o.stderr, "\n"), o.stderr)
+}

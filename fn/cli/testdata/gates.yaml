@@ -201,3 +201,5 @@
 - {name: two zones, gates: "{name: a, scheduled-time: {start: 05:00UTC, end: '09:00', timeZone: Asia/Tokyo}}", exit: 1, says: different zones}
 - {name: an empty window, gates: "{name: a, scheduled-time: {start: '05:00', end: '05:00'}}", exit: 1, says: a whole day is}
 - {name: no days, gates: "{name: a, scheduled-time: {start: '05:00', end: '06:00', days: []}}", exit: 1, says: is not a day}
+- {name: a zone that keeps no daylight saving, gates: "{name: a, scheduled-time: {start: '05:00', end: '06:00', timeZone: EST}}", exit: 1, says: zone of a place}
+- {name: an Alertmanager with no scheme, args: [--alertmanager, "me:hunter2@HOST"], exit: 2, says: "--alertmanager: this is not a URL"}

@@ -66,7 +66,7 @@ func Check(o krm.Object, sources *source.Reader) report.Results {
 	default:
 		_, c.results = blocksOf(o)
 	}
-	return append(c.results, report.Of(err)...)
+	return append(c.results.WithoutEchoes(), report.Of(err)...)
 }
 
 // list compiles the spec.gates of a Release or a GateSet.

@@ -67,7 +67,7 @@ func parseWindow(given schema.Window) (w window, fault *report.Fault) {
 		return w, report.Faultf("start and end are the same; a whole day is 00:00 to 24:00")
 	}
 	if w.zone = loadZone(zone); w.zone == nil {
-		return w, report.Faultf("%q is not an IANA zone such as Europe/Berlin or America/New_York", zone).Under("timeZone")
+		return w, report.Faultf("%q is not the IANA zone of a place, such as Europe/Berlin or America/New_York", zone).Under("timeZone")
 	}
 	if w.days, fault = parseDays(given.Days); fault != nil {
 		return w, fault.Under("days")
@@ -84,8 +84,8 @@ func loadZone(name string) *time.Location {
 		_, offset := t.Zone()
 		return time.FixedZone(name, offset)
 	}
-	// Local differs from machine to machine, and EST or MST keep no daylight saving.
-	if name != "UTC" && name != "GMT" && !strings.Contains(name, "/") {
+	// Local differs from machine to machine, and EST and MST keep no daylight saving.
+	if name == "Local" || name == "EST" || name == "MST" {
 		return nil
 	}
 	zone, _ := time.LoadLocation(name)

@@ -126,6 +126,7 @@ func (o Object) Decode(into any) report.Results {
 	var results report.Results
 	for _, p := range schema.Decode(o.Value, into) {
 		results = append(results, o.Errorf(p.Path, "%s", p.Message))
+		results[len(results)-1].Unread = p.Unread
 	}
 	return results
 }

@@ -172,7 +172,7 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	gates, gateFaults := gate.Compile(release, r.sources, r.job.Gates)
 	r.gates, results = gates, slices.Concat(results, faults, gateFaults, checkDeployment(release))
 	slices.SortStableFunc(results, func(a, b report.Result) int { return a.Line - b.Line })
-	return results, nil
+	return results.WithoutEchoes(), nil
 }
 
 func readObjects(files []manifest.File) (objects []krm.Object, err error) {

@@ -60,6 +60,8 @@ type Result struct {
 	Line int
 	// Chosen marks a warning of what the user asked for, which Strict leaves as it is.
 	Chosen bool
+	// Unread marks an error about a field whose value could not be read.
+	Unread bool
 }
 
 // Results are messages in the order that they are shown. As an error, they are
@@ -129,6 +131,29 @@ func (rs Results) Distinct() Results {
 		repeated := seen[r.Message]
 		seen[r.Message] = true
 		return repeated
+	})
+}
+
+// WithoutEchoes leaves out what is said of a field, or of a part of it, only
+// because its value could not be read.
+func (rs Results) WithoutEchoes() Results {
+	type place struct {
+		Ref
+		field string
+	}
+	unread := map[place]bool{}
+	for _, r := range rs {
+		if r.Unread {
+			unread[place{r.Ref, r.Field}] = true
+		}
+	}
+	return slices.DeleteFunc(rs, func(r Result) bool {
+		for field := r.Field; field != "" && !r.Unread; field = field[:strings.LastIndex(field, "/")] {
+			if unread[place{r.Ref, field}] {
+				return true
+			}
+		}
+		return false
 	})
 }
 
