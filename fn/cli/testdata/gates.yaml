@@ -203,3 +203,10 @@
 - {name: no days, gates: "{name: a, scheduled-time: {start: '05:00', end: '06:00', days: []}}", exit: 1, says: is not a day}
 - {name: a zone that keeps no daylight saving, gates: "{name: a, scheduled-time: {start: '05:00', end: '06:00', timeZone: EST}}", exit: 1, says: zone of a place}
 - {name: an Alertmanager with no scheme, args: [--alertmanager, "me:hunter2@HOST"], exit: 2, says: "--alertmanager: this is not a URL"}
+- name: a security Gate behind a blocklist sees the images
+  gates: "{name: a, blocklist: [scans]}"
+  support: "{apiVersion: release-fn.dev/v1alpha1, kind: Gate, metadata: {name: scans}, spec: {security: {url: SERVER, cves: {high: 1}}}}"
+  images: [redis]
+  replies: {/: *trivy}
+  exit: 3
+  says: no report is for redis

@@ -28,15 +28,17 @@ func Release(name string, oldFiles, newFiles []manifest.File) (string, error) {
 		return "", errors.New("OLD and NEW must each hold at least one object")
 	}
 	pairs, results := match(old, now)
-	namesakes := groupBy(old, func(ref report.Ref) report.Ref { return report.Ref{Kind: ref.Kind, Name: ref.Name} })
+	kindAndName := func(ref report.Ref) report.Ref { return report.Ref{Kind: ref.Kind, Name: ref.Name} }
+	namesakes := groupBy(old, kindAndName)
 	mutations := []any{}
 	for _, p := range pairs {
-		m := tree.Map{"target": target(p.old.ref, namesakes[report.Ref{Kind: p.old.ref.Kind, Name: p.old.ref.Name}])}
+		if tree.Equal(p.old.value, p.now.value) {
+			continue
+		}
+		m := tree.Map{"target": target(p.old.ref, namesakes[kindAndName(p.old.ref)])}
 		switch {
 		case p.now.value == nil:
 			m["type"], m["inline"] = schema.StrategicMerge, []any{"$patch: delete"}
-		case tree.Equal(p.old.value, p.now.value):
-			continue
 		case p.old.ref.Kind == "Secret":
 			results = append(results, p.now.errorf("it has changed, and a Release must not hold a Secret's values; leave it out of both sides"))
 		default:

@@ -36,8 +36,10 @@ func match(old, now []object) (pairs []pair, results report.Results) {
 		switch {
 		case after == nil && moved(o):
 			pairs = append(pairs, pair{o, arrived[anywhere(o.ref)][0]})
-		case after == nil && o.at == before[0].at, len(before) == 1 && len(after) == 1:
-			pairs = append(pairs, pair{o, append(after, object{})[0]})
+		case after == nil && o.at == before[0].at:
+			pairs = append(pairs, pair{old: o})
+		case len(before) == 1 && len(after) == 1:
+			pairs = append(pairs, pair{o, after[0]})
 		case after != nil && !slices.EqualFunc(before, after, func(a, b object) bool { return tree.Equal(a.value, b.value) }):
 			results = append(results, o.errorf("one side has this object more than once, so no target can tell which has changed"))
 		}

@@ -1,28 +1,26 @@
 package gate
 
 import (
+	"cmp"
 	"context"
-	"time"
 )
 
 func (e entry) age() check {
 	return func(_ context.Context, env Env) Verdict {
-		for i, since := range []time.Time{env.Since, e.Since.Time, e.created.Time, env.waitStart} {
-			if since.IsZero() {
-				continue
-			}
-			from := Stamp(since)
-			if i == 3 {
-				from = "the start of the wait"
-			}
-			due := since.Add(e.Age.Duration)
-			if !env.Now.Before(due) {
-				return open("%s has passed since %s", e.Age.Text, from)
-			}
-			v := closed("%s has not passed since %s", e.Age.Text, from)
-			v.NotBefore = due
-			return v
+		since := cmp.Or(env.Since, e.Since.Time, e.created.Time)
+		from := Stamp(since)
+		if since.IsZero() {
+			since, from = env.waitStart, "the start of the wait"
 		}
-		return unknown("there is no time to count from: pass --since, or set since or metadata.creationTimestamp")
+		due := since.Add(e.Age.Duration)
+		switch {
+		case since.IsZero():
+			return unknown("there is no time to count from: pass --since, or set since or metadata.creationTimestamp")
+		case !env.Now.Before(due):
+			return open("%s has passed since %s", e.Age.Text, from)
+		}
+		v := closed("%s has not passed since %s", e.Age.Text, from)
+		v.NotBefore = due
+		return v
 	}
 }

@@ -29,9 +29,9 @@ type blocklist struct {
 	unlisted []string
 }
 
-func (e entry) blocklist() check {
+func (e entry) blocklist(timeout time.Duration) blocklist {
 	e.needNames("blocklist", e.Blocklist)
-	b := blocklist{names: e.Blocklist, timeout: e.Timeout.Or(defaultTimeout)}
+	b := blocklist{names: e.Blocklist, timeout: timeout}
 	if e.Store != "" {
 		b.store = e.address(e.Store, tree.Path{"store"})
 	}
@@ -56,7 +56,7 @@ func (e entry) blocklist() check {
 			b.unlisted = append(b.unlisted, name)
 		}
 	}
-	return b.check
+	return b
 }
 
 func blocksOf(o krm.Object) ([]schema.Block, report.Results) {

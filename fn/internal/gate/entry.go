@@ -44,21 +44,23 @@ func (e entry) compile() *Gate {
 		e.failf(nil, "a gate has exactly one of age, scheduled-time, prometheus-alerts, blocklist, url, security and shell; this one has [%s]", report.List(types))
 		return g
 	}
-	switch g.Type, g.callsOut = types[0], true; g.Type {
+	limit := e.Timeout.Or(defaultTimeout)
+	switch g.Type = types[0]; g.Type {
 	case "age":
-		g.check, g.callsOut = e.age(), false
+		g.check = e.age()
 	case "scheduled-time":
-		g.check, g.callsOut = e.schedule(), false
+		g.check = e.schedule()
 	case "prometheus-alerts":
-		g.check = e.alerts()
+		g.check, g.limit = e.alerts(), limit
 	case "blocklist":
-		g.check, g.callsOut = e.blocklist(), false // its store and its Gates have their own time limits
+		b := e.blocklist(limit) // the limit is its store's: its Gates have their own
+		g.check, g.needsImages = b.check, b.gates.NeedImages()
 	case "url":
-		g.check = e.url()
+		g.check, g.limit = e.url(), limit
 	case "security":
-		g.check = e.security()
+		g.check, g.limit, g.needsImages = e.security(), limit, true
 	case "shell":
-		g.check = e.shell()
+		g.check, g.limit = e.shell(), e.Timeout.Or(defaultShellTimeout)
 	}
 	for _, field := range fields {
 		retrying := field == "timeout" || field == "retryCount" || field == "retryInterval"

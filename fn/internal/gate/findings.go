@@ -43,9 +43,13 @@ func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
 			worst[f.id] = f.rank
 		}
 	}
+	byRank := make([][]string, len(severities))
+	for _, id := range tree.Keys(worst) {
+		byRank[worst[id]] = append(byRank[worst[id]], id)
+	}
 	var excesses []string
 	for rank, severity := range severities {
-		ids := slices.DeleteFunc(tree.Keys(worst), func(id string) bool { return worst[id] != rank })
+		ids := byRank[rank]
 		if limit, limited := s.limits[severity]; limited && len(ids) > limit {
 			excesses = append(excesses, report.Faultf("%d %v where %d may be: %v", len(ids), report.Words(severity), limit, report.List(ids)).Text(scan.privacy))
 		}

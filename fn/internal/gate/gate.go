@@ -55,8 +55,10 @@ type Gate struct {
 	// Type is the field that holds its condition, such as age.
 	Type string
 
-	check    check
-	callsOut bool
+	check check
+	// limit bounds one try. It is zero for a gate that makes no call of its own.
+	limit       time.Duration
+	needsImages bool
 }
 
 // check answers a gate's question once.
@@ -71,7 +73,7 @@ const (
 
 // NeedImages reports whether any gate looks at the images of the objects.
 func (gs Gates) NeedImages() bool {
-	return slices.ContainsFunc(gs, func(g *Gate) bool { return g.Type == "security" || g.Type == "blocklist" })
+	return slices.ContainsFunc(gs, func(g *Gate) bool { return g.needsImages })
 }
 
 // Judge judges the gates side by side, on one reading of the clock.
@@ -109,14 +111,10 @@ func (g *Gate) judge(ctx context.Context, env Env) Verdict {
 }
 
 func (g *Gate) try(ctx context.Context, env Env) Verdict {
-	if !g.callsOut {
+	if g.limit == 0 {
 		return g.check(ctx, env)
 	}
-	limit := g.Timeout.Or(defaultTimeout)
-	if g.Type == "shell" {
-		limit = g.Timeout.Or(defaultShellTimeout)
-	}
-	ctx, cancel := withTimeLimit(ctx, limit)
+	ctx, cancel := withTimeLimit(ctx, g.limit)
 	defer cancel()
 	return g.check(ctx, env)
 }

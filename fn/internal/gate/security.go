@@ -63,8 +63,10 @@ func (e entry) security() check {
 	// Above the lowest limit, an unlisted severity allows none. Unknown has no place in that order.
 	limited := len(s.limits) == 1 && hasKey(s.limits, "unknown")
 	for _, severity := range slices.Backward(severities[:len(severities)-1]) {
-		if limited = limited || hasKey(s.limits, severity); limited {
-			s.limits[severity] += 0
+		if hasKey(s.limits, severity) {
+			limited = true
+		} else if limited {
+			s.limits[severity] = 0
 		}
 	}
 	return s.check
@@ -89,9 +91,10 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 		group.SetLimit(reportsAtOnce)
 		for i, image := range images {
 			group.Go(func() error {
-				scans, err := s.read(ctx, env, image)
-				if verdicts[i] = s.judgeImage(image, scans, env); err != nil {
+				if scans, err := s.read(ctx, env, image); err != nil {
 					verdicts[i] = unknown("%w", err)
+				} else {
+					verdicts[i] = s.judgeImage(image, scans, env)
 				}
 				return nil
 			})

@@ -27,7 +27,10 @@ func CheckRef(ref schema.GitRef) error {
 	if ref.Commit != "" && !plumbing.IsHash(ref.Commit) {
 		return fmt.Errorf("the commit %q is not a full hash of 40 hex digits", ref.Commit)
 	}
-	if _, err := semver.NewConstraint(ref.Semver); err != nil && ref.Semver != "" {
+	if ref.Semver == "" {
+		return nil
+	}
+	if _, err := semver.NewConstraint(ref.Semver); err != nil {
 		return fmt.Errorf("%q is not a range of versions such as ^1.2 or >=1.0.0 <2.0.0", ref.Semver)
 	}
 	return nil
@@ -54,24 +57,31 @@ func (all refs) choose(ref schema.GitRef) ([]string, error) {
 }
 
 func (all refs) named(noun, name string, prefixes ...string) (found []string, err error) {
-	var others []string
 	for _, prefix := range prefixes {
 		if _, ok := all[prefix+name]; ok {
 			found = append(found, prefix+name)
 		}
-		for _, full := range tree.Keys(all) {
-			if short, ok := strings.CutPrefix(full, prefix); ok {
-				others = append(others, short)
-			}
-		}
 	}
 	switch len(found) {
 	case 0:
-		return nil, fmt.Errorf("there is no %s %q%s", noun, name, schema.Suggest(name, others))
+		return nil, fmt.Errorf("there is no %s %q%s", noun, name, schema.Suggest(name, all.under(prefixes)))
 	case 1:
 		return found, nil
 	}
 	return nil, fmt.Errorf("%q could be %s; give the full name", name, strings.Join(found, " or "))
+}
+
+// under returns what follows each of the prefixes in the names of the refs.
+func (all refs) under(prefixes []string) (names []string) {
+	sorted := tree.Keys(all)
+	for _, prefix := range prefixes {
+		for _, full := range sorted {
+			if short, ok := strings.CutPrefix(full, prefix); ok {
+				names = append(names, short)
+			}
+		}
+	}
+	return names
 }
 
 func (all refs) highest(versions string) (best []string, err error) {

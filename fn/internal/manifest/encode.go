@@ -89,7 +89,10 @@ func (e *encoder) orderKeys(keys []string) []string {
 		if i := slices.Index(firstKeys, key); i >= 0 {
 			return i - len(firstKeys)
 		}
-		return (slices.Index(e.early, key) + len(e.early) + 1) % (len(e.early) + 1)
+		if i := slices.Index(e.early, key); i >= 0 {
+			return i
+		}
+		return len(e.early)
 	}
 	slices.SortFunc(keys, func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
 	return keys

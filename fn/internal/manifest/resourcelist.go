@@ -94,8 +94,10 @@ func ended(item Item, edit Edit) string {
 	if item.Text = cmp.Or(edit.Text, item.Text); strings.HasSuffix(item.Text, "\n") {
 		return item.Text
 	}
-	if doc, err := item.Parse(); err == nil && doc.withStrippedEnd() != nil {
-		return doc.withStrippedEnd().Text
+	if doc, err := item.Parse(); err == nil {
+		if stripped := doc.withStrippedEnd(); stripped != nil {
+			return stripped.Text
+		}
 	}
 	return item.Text + newlineOf(item.Text)
 }

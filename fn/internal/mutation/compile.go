@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -45,6 +46,8 @@ type rule struct {
 	namesLocalConfig bool
 	// privacy is raised if a Secret gave the target.
 	privacy report.Privacy
+	// mayCopy is asked only about a Secret, so most runs never work it out.
+	mayCopy func() bool
 }
 
 // step is one document or list of operations.
@@ -125,6 +128,7 @@ func (c *compiler) compile(ctx context.Context) {
 		c.names = append(c.names, "item")
 	}
 	main := &rule{mutation: c.index, at: c.At, optional: c.Optional, target: c.compileTarget(c.Target, tree.Path{"target"})}
+	main.mayCopy = sync.OnceValue(func() bool { return mayCopy(c.Mutation) })
 	own, known := fieldsOf[c.Type]
 	if !known {
 		return

@@ -95,7 +95,7 @@ func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
 		p.matched[i].Store(true)
 	}
 	if fault == nil {
-		copied := s.source.Ref.Kind == "Secret" && mayCopy(p.release.Mutations[r.mutation])
+		copied := s.source.Ref.Kind == "Secret" && r.mayCopy()
 		return Step{r.mutation, before, after, sc.usedSecret || copied}, true
 	}
 	s.say(report.Error, sc.label(), fault, sc.privacy)

@@ -72,12 +72,11 @@ func (s *subject) restored() tree.Map {
 
 // say adds a result about the object. privacy is that of the fault's own source.
 func (s *subject) say(severity report.Severity, label string, fault *report.Fault, privacy report.Privacy) {
-	var field string
-	if privacy < report.SecretSource {
-		field = report.Shorten(fault.Path.String(), 400)
-	} else {
-		field = report.Shorten(knownPart(tree.NewFinder(s.source.Value), fault.Path).String(), 400)
+	path := fault.Path
+	if privacy == report.SecretSource {
+		path = knownPart(tree.NewFinder(s.source.Value), path)
 	}
+	field := report.Shorten(path.String(), 400)
 	if s.tainted {
 		privacy = report.SecretSource
 	}

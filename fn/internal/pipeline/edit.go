@@ -51,7 +51,11 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 	if err != nil {
 		return "", report.Of(err)
 	}
-	if len(docs) != 1 || docs[0].Excerpt("mutations").List == nil {
+	var mutations manifest.Excerpt
+	if len(docs) == 1 {
+		mutations = docs[0].Excerpt("mutations")
+	}
+	if mutations.List == nil {
 		return "", report.Errorf("%s must hold one document: a list of mutations, or mutations: and such a list", given.Name)
 	}
 	if m := tree.At[tree.Map](docs[0].Value); len(m) > 1 && !krm.IsRelease(manifest.RefOf(m)) {
@@ -59,7 +63,7 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 	}
 	edits := make([]manifest.Edit, len(f.stream.Items))
 	var inPlace bool
-	if edits[f.index].Text, inPlace = f.doc.Graft("mutations", docs[0].Excerpt("mutations"), after); !inPlace {
+	if edits[f.index].Text, inPlace = f.doc.Graft("mutations", mutations, after); !inPlace {
 		return "", report.Errorf("%s cannot be edited without losing its comments and layout", f.name)
 	}
 	text := f.stream.Text(edits)

@@ -126,7 +126,7 @@ func (b *batch) object(o krm.Object) tree.Map {
 			b.observed = append(b.observed, observed)
 		}
 	}
-	if forCluster && b.gates.NeedImages() {
+	if forCluster && b.needImages {
 		b.images = gate.AppendImages(b.images, outcome.Value)
 	}
 	if !forCluster && !b.job.Function {

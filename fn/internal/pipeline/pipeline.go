@@ -58,12 +58,13 @@ type Run struct {
 	Release *krm.Release
 	Program *mutation.Program
 
-	job      Job
-	observed []any
-	sources  *source.Reader
-	gates    gate.Gates
-	images   []string // of the rendered objects, if a gate needs them
-	inPlace  bool     // kpt will run the function again on its output
+	job        Job
+	observed   []any
+	sources    *source.Reader
+	gates      gate.Gates
+	needImages bool
+	images     []string // of the rendered objects, if a gate needs them
+	inPlace    bool     // kpt will run the function again on its output
 }
 
 // Mutate runs a job up to its gates.
@@ -171,6 +172,7 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	r.Program = program
 	gates, gateFaults := gate.Compile(release, r.sources, r.job.Gates)
 	r.gates, results = gates, slices.Concat(results, faults, gateFaults, checkDeployment(release))
+	r.needImages = gates.NeedImages()
 	slices.SortStableFunc(results, func(a, b report.Result) int { return a.Line - b.Line })
 	return results.WithoutEchoes(), nil
 }

@@ -129,7 +129,7 @@ func (c *Client) Do(ctx context.Context, r Request) (Reply, error) {
 	}
 	request, err := http.NewRequestWithContext(ctx, r.Method, r.URL.String(), strings.NewReader(r.JSON))
 	if err != nil {
-		return Reply{}, Explain(ctx, r.URL, err)
+		return Reply{}, explain(ctx, r.URL, err)
 	}
 	if request.Header.Set("User-Agent", "release-fn"); r.JSON != "" {
 		request.Header.Set("Content-Type", "application/json")
@@ -140,12 +140,12 @@ func (c *Client) Do(ctx context.Context, r Request) (Reply, error) {
 	}
 	response, err := client.Do(request)
 	if err != nil {
-		return Reply{}, Explain(ctx, r.URL, err)
+		return Reply{}, explain(ctx, r.URL, err)
 	}
 	defer response.Body.Close()
 	var body strings.Builder
 	if _, err := io.Copy(&body, response.Body); err != nil {
-		return Reply{}, Explain(ctx, r.URL, err)
+		return Reply{}, explain(ctx, r.URL, err)
 	}
 	return Reply{response.StatusCode, body.String()}, nil
 }
@@ -164,8 +164,8 @@ func (c *Client) Get(ctx context.Context, u *url.URL) (string, error) {
 	return reply.Body, nil
 }
 
-// Explain returns why a request failed, with no credential of its URL.
-func Explain(ctx context.Context, u *url.URL, err error) error {
+// explain returns why a request failed, with no credential of its URL.
+func explain(ctx context.Context, u *url.URL, err error) error {
 	if wrapper, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapper.Err
 	}

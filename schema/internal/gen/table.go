@@ -40,6 +40,8 @@ type table struct {
 	err      error
 }
 
+// generate returns the table of built-in kinds. It reads the source of the k8s.io/api in
+// go.mod, and not its types, because a list's further keys are stated only in comments.
 func generate() ([]byte, error) {
 	api, err := findModule("k8s.io/api")
 	if err != nil {
