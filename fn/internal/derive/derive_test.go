@@ -90,3 +90,10 @@ func TestAChangeCarriesOntoAVariantWithShuffledLists(t *testing.T) {
 		require.Equal(t, arranged(now, byName), arranged(carry(t, old, now, variant), byName), "seed %d", seed)
 	}
 }
+
+func TestAnObjectThatStoodTwiceIsDeletedOnce(t *testing.T) {
+	const gone, kept = "---\n{apiVersion: v1, kind: Pod, metadata: {name: a}}\n", "---\n{apiVersion: v1, kind: Pod, metadata: {name: b}}\n"
+	release, err := derive.Release("r", []manifest.File{{Text: gone + gone + kept}}, []manifest.File{{Text: kept}})
+	require.NoError(t, err)
+	require.Equal(t, 1, strings.Count(release, "$patch: delete"), release)
+}

@@ -31,13 +31,14 @@ func match(old, now []object) (pairs []pair, results report.Results) {
 	added := onlyIn(now, oldByID)
 	left, arrived := groupBy(onlyIn(old, nowByID), anywhere), groupBy(added, anywhere)
 	moved := func(o object) bool { return len(left[anywhere(o.ref)]) == 1 && len(arrived[anywhere(o.ref)]) == 1 }
+	deleted := map[report.Ref]bool{}
 	for _, o := range old {
 		before, after := oldByID[o.ref.Identity()], nowByID[o.ref.Identity()]
 		switch {
 		case after == nil && moved(o):
 			pairs = append(pairs, pair{o, arrived[anywhere(o.ref)][0]})
-		case after == nil && o.at == before[0].at:
-			pairs = append(pairs, pair{old: o})
+		case after == nil && !deleted[o.ref.Identity()]:
+			pairs, deleted[o.ref.Identity()] = append(pairs, pair{old: o}), true
 		case len(before) == 1 && len(after) == 1:
 			pairs = append(pairs, pair{o, after[0]})
 		case after != nil && !slices.EqualFunc(before, after, func(a, b object) bool { return tree.Equal(a.value, b.value) }):
