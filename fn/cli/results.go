@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"io"
+	"os"
+
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -19,8 +22,30 @@ func (a *app) save(results report.Results) report.Results {
 	if a.results == "" {
 		return nil
 	}
-	if err := writeFile(a.results, resultsDocument(results)); err != nil {
+	var err error
+	if stream := a.streamTo(a.results); stream != nil {
+		_, err = stream.WriteString(resultsDocument(results)) // replacing its file would lose the rest of the stream
+	} else {
+		err = writeFile(a.results, resultsDocument(results))
+	}
+	if err != nil {
 		return report.Errorf("writing the results: %v", err)
+	}
+	return nil
+}
+
+// streamTo returns stdout or stderr if it goes to the named file, and else nil.
+func (a *app) streamTo(name string) *os.File {
+	file, err := os.Stat(name)
+	if err != nil {
+		return nil
+	}
+	for _, w := range []io.Writer{a.Stdout, a.Stderr} {
+		if stream, isFile := w.(*os.File); isFile {
+			if info, err := stream.Stat(); err == nil && os.SameFile(info, file) {
+				return stream
+			}
+		}
 	}
 	return nil
 }
