@@ -2,7 +2,9 @@ package cli_test
 
 import (
 	"encoding/base64"
+	"net/http"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -102,5 +104,36 @@ func TestNoPasswordInAURLIsShown(t *testing.T) {
 		release := header + "mutations: [{type: goTemplate, from: {kind: GitRepository, name: a, path: b}}]\n---\n" +
 			"{apiVersion: a/v1, kind: GitRepository, metadata: {name: a}, spec: {url: '" + url + "'}}"
 		run(t, account, "render", "-r", write(t, release)).require(t, 1, "GitRepository/a")
+	}
+}
+
+func TestGatesDoNotShowAnImageFromASecret(t *testing.T) {
+	const pod = "{apiVersion: v1, kind: Pod, metadata: {name: p}, spec: {containers: [{name: a, image: a}, {name: b, image: redis}]}}"
+	const mutations = "mutations: [{type: strategicMergePatch, target: {kind: Pod}, from: {kind: Secret, name: s, path: p}}]\n"
+	input := pod + "\n---\n" + secret("stringData: {p: 'spec: {containers: [{name: a, image: hunter2}]}'}")
+	server := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if image, found := strings.CutPrefix(r.URL.Path, "/scans/"); found {
+			respond(w, `{"SchemaVersion": 2, "ArtifactName": "`+image+`", "Results": [{"Vulnerabilities": [{"VulnerabilityID": "CVE-1", "Severity": "HIGH"}]}]}`)
+		} else {
+			respond(w, "404")
+		}
+	})
+	for _, c := range []struct {
+		security   string
+		high, exit int
+		says       string
+	}{
+		{"url: 'SERVER/scans/{{ .image }}', images: [hunt*]", 1, 0, "(withheld) is within the limits"},
+		{"url: 'SERVER/scans/{{ .image }}'", 0, 3, "(withheld) has 1 high"},
+		{"url: 'SERVER/scans/{{ .image }}', maxAge: 1h", 1, 4, "the report for (withheld) has no"},
+		{"url: 'SERVER/scans/{{ .image }}-x'", 1, 4, "no report is for (withheld)"},
+		{"url: 'SERVER/{{ .image }}'", 1, 4, "the report for (withheld) could not be read"},
+		{"url: SERVER/scans/redis", 1, 4, "no report is for (withheld)"},
+		{"url: SERVER/scans/redis, images: [nginx]", 1, 4, "the objects' images: (withheld), redis"},
+	} {
+		release := gated("{name: a, security: {cves: {high: "+strconv.Itoa(c.high)+"}, "+strings.ReplaceAll(c.security, "SERVER", server)+"}}") + mutations
+		o := run(t, input, "gates", "-r", write(t, release), "-")
+		o.require(t, c.exit, c.says)
+		assert.NotContains(t, o.stdout, marker)
 	}
 }

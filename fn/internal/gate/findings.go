@@ -9,16 +9,19 @@ import (
 	"github.com/release-fn/release-fn/schema"
 )
 
-func (s security) judgeImage(image string, scans []scan, env Env) Verdict {
+func (s security) judgeImage(image Image, scans []scan, env Env) Verdict {
 	var verdicts Verdicts
-	identity := identify(image)
+	identity := identify(image.name)
 	for _, scan := range scans {
 		if scan.images[identity] || scan.images[digestOf(identity)] {
-			verdicts = append(verdicts, s.judgeScan(image, scan, env))
+			verdicts = append(verdicts, s.judgeScan(image.String(), scan, env))
 		}
 	}
 	if verdicts != nil {
 		return combine(verdicts)
+	}
+	if image.privacy != report.Public { // the reports' names may be close to it
+		return unknown("no report is for %s", image)
 	}
 	subjects := make([]string, min(len(scans), 4))
 	for i := range subjects {

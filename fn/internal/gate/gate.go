@@ -39,7 +39,7 @@ type Env struct {
 	Options
 	Web *web.Client
 	// Images are those of the rendered objects.
-	Images []string
+	Images []Image
 
 	waitStart time.Time
 	// held is why no gate may call out in this pass, if none may.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	_ "crypto/sha256" // package name checks digests with it
 	"regexp"
 	"slices"
@@ -8,16 +9,38 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
+	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
+// Image is an image of the rendered objects.
+type Image struct {
+	name    string
+	privacy report.Privacy
+}
+
+// String returns what a reason may call the image.
+func (i Image) String() string { return report.Faultf("%v", i.name).Text(i.privacy) }
+
 // AppendImages appends each string under an image key of an object. A CRD has
 // only examples there, and a Secret's values are not to be shown or sent.
-func AppendImages(images []string, object tree.Map) []string {
+// privacy is that of the images that the object did not have before it was mutated.
+func AppendImages(images []Image, before, object tree.Map, privacy report.Privacy) []Image {
 	if kind := object["kind"]; kind == "CustomResourceDefinition" || kind == "Secret" {
 		return images
 	}
-	return appendImages(images, object)
+	var public []string
+	if privacy != report.Public {
+		public = appendImages(nil, before)
+	}
+	for _, name := range appendImages(nil, object) {
+		image := Image{name: name}
+		if !slices.Contains(public, name) {
+			image.privacy = privacy
+		}
+		images = append(images, image)
+	}
+	return images
 }
 
 func appendImages(images []string, v any) []string {
@@ -47,9 +70,13 @@ func imagePattern(text string) (*regexp.Regexp, error) {
 
 // chooseImages returns, once each and in order, the images that match a
 // pattern, or all of them if there is none.
-func chooseImages(images []string, patterns []*regexp.Regexp) []string {
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(images))), func(image string) bool {
-		return patterns != nil && !slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(image) })
+func chooseImages(images []Image, patterns []*regexp.Regexp) []Image {
+	images = slices.SortedFunc(slices.Values(images), func(a, b Image) int {
+		return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.privacy, b.privacy))
+	})
+	images = slices.CompactFunc(images, func(a, b Image) bool { return a.name == b.name })
+	return slices.DeleteFunc(images, func(image Image) bool {
+		return patterns != nil && !slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(image.name) })
 	})
 }
 

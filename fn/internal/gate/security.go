@@ -81,7 +81,11 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 	images := chooseImages(env.Images, s.patterns)
 	switch {
 	case len(images) == 0 && len(env.Images) > 0:
-		return unknown("images matches none of the objects' images: %s", report.List(chooseImages(env.Images, nil)))
+		var names []string
+		for _, image := range chooseImages(env.Images, nil) {
+			names = append(names, image.String())
+		}
+		return unknown("images matches none of the objects' images: %s", report.List(names))
 	case len(images) == 0 && s.perImage:
 		return unknown("its url needs an image, and there is no object with one: give the manifests")
 	}
@@ -91,11 +95,7 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 		group.SetLimit(reportsAtOnce)
 		for i, image := range images {
 			group.Go(func() error {
-				if scans, err := s.read(ctx, env, image); err != nil {
-					verdicts[i] = unknown("%w", err)
-				} else {
-					verdicts[i] = s.judgeImage(image, scans, env)
-				}
+				verdicts[i] = s.askAbout(ctx, image, env)
 				return nil
 			})
 		}
@@ -115,6 +115,19 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 		}
 	}
 	return combine(verdicts)
+}
+
+// askAbout judges an image on the reports at a URL of its own.
+func (s security) askAbout(ctx context.Context, image Image, env Env) Verdict {
+	scans, err := s.read(ctx, env, image.name)
+	if err == nil {
+		return s.judgeImage(image, scans, env)
+	}
+	v := unknown("%w", err)
+	if image.privacy != report.Public && !v.unasked { // the error names the URL, which holds the image
+		v.Reason = fmt.Sprintf("the report for %s could not be read", image)
+	}
+	return v
 }
 
 // combine is closed if any verdict is, else unknown if any is.

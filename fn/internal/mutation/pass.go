@@ -35,6 +35,13 @@ type Outcome struct {
 	Results report.Results
 }
 
+// Privacy is that of the values that the mutations put in the object.
+func (o Outcome) Privacy() report.Privacy { return privacyOf(o.tainted()) }
+
+func (o Outcome) tainted() bool {
+	return slices.ContainsFunc(o.Steps, func(step Step) bool { return step.Secret })
+}
+
 // Owns reports whether an object belongs to the tooling and not to the cluster.
 // No mutation touches it.
 func (p *Program) Owns(ref report.Ref) bool {

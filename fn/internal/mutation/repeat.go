@@ -18,7 +18,7 @@ const repeatMend = "; kpt renders in place and would run this on its own output,
 func (p *Pass) Repeat(o krm.Object, first Outcome) report.Results {
 	s := newSubject(o)
 	s.value, s.ref = first.Value, manifest.RefOf(first.Value)
-	s.tainted = slices.ContainsFunc(first.Steps, func(step Step) bool { return step.Secret })
+	s.tainted = first.tainted()
 	if p.mutate(s); !s.results.Failed() && len(s.steps) > 0 {
 		root, _ := rootSite(s.ref)
 		changes := tree.Differ{}.Diff(s.steps[0].Before, s.value, root.typ)

@@ -28,7 +28,7 @@ type batch struct {
 	records  []record
 	results  report.Results
 	observed []any
-	images   []string
+	images   []gate.Image
 	// unreadable is the first item that could not be parsed.
 	unreadable *manifest.Error
 }
@@ -127,7 +127,7 @@ func (b *batch) object(o krm.Object) tree.Map {
 		}
 	}
 	if forCluster && b.needImages {
-		b.images = gate.AppendImages(b.images, outcome.Value)
+		b.images = gate.AppendImages(b.images, o.Value, outcome.Value, outcome.Privacy())
 	}
 	if !forCluster && !b.job.Function {
 		return nil

@@ -63,8 +63,8 @@ type Run struct {
 	sources    *source.Reader
 	gates      gate.Gates
 	needImages bool
-	images     []string // of the rendered objects, if a gate needs them
-	inPlace    bool     // kpt will run the function again on its output
+	images     []gate.Image // of the rendered objects, if a gate needs them
+	inPlace    bool         // kpt will run the function again on its output
 }
 
 // Mutate runs a job up to its gates.
