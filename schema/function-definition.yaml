@@ -84,6 +84,9 @@ spec:
             description: The changes to make, in order.
             items:
               properties:
+                allow:
+                  description: The ids of the errors that are meant in this mutation.
+                  x-kubernetes-preserve-unknown-fields: true
                 at:
                   description: Runs the mutation on each pod spec or container, wherever
                     the kind keeps them.
@@ -192,6 +195,10 @@ spec:
                       value:
                         description: 'add, replace and test: the value.'
                         x-kubernetes-preserve-unknown-fields: true
+                      was:
+                        description: Fails the operation unless the path holds this,
+                          or already holds the new value.
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                     - op
                     - path
@@ -273,6 +280,10 @@ spec:
           spec:
             description: The context of the mutations, and the gates.
             properties:
+              allow:
+                description: The ids of the errors that are meant anywhere in the
+                  Release.
+                x-kubernetes-preserve-unknown-fields: true
               cluster:
                 description: The values that templates and CEL see as cluster.
                 properties:

@@ -11,11 +11,12 @@ const (
 
 // Mutation is one change, made to every object that it targets.
 type Mutation struct {
-	Type     string  `json:"type" is:"required" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave" doc:"How the change is written."`
-	Name     string  `json:"name" doc:"What messages call this mutation."`
-	Target   *Target `json:"target" doc:"The objects to change. With none, all of them."`
-	Optional bool    `json:"optional" doc:"Allows a target that matches nothing."`
-	At       string  `json:"at" enum:"podSpec,containers" doc:"Runs the mutation on each pod spec or container, wherever the kind keeps them."`
+	Type     string   `json:"type" is:"required" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave" doc:"How the change is written."`
+	Name     string   `json:"name" doc:"What messages call this mutation."`
+	Target   *Target  `json:"target" doc:"The objects to change. With none, all of them."`
+	Optional bool     `json:"optional" doc:"Allows a target that matches nothing."`
+	At       string   `json:"at" enum:"podSpec,containers" doc:"Runs the mutation on each pod spec or container, wherever the kind keeps them."`
+	Allow    []string `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant in this mutation."`
 
 	Patches      []Operation   `json:"patches" doc:"jsonPatch: the operations."`
 	Inline       []string      `json:"inline" is:"one" doc:"strategicMergePatch, goTemplate and celTransform: the documents."`
@@ -44,6 +45,7 @@ type Operation struct {
 	Path          *string `json:"path" is:"required" doc:"A JSON pointer. On a list it also takes [key=value], [=scalar] and *."`
 	From          *string `json:"from" doc:"move and copy: where the value is."`
 	Value         Value   `json:"value" doc:"add, replace and test: the value."`
+	Was           Value   `json:"was" doc:"Fails the operation unless the path holds this, or already holds the new value."`
 	Optional      bool    `json:"optional" doc:"Skips the operation where its path, or for add the parent, is absent."`
 	CreateParents bool    `json:"createParents" doc:"add: makes the maps and lists that are missing or null on the way."`
 	IfAbsent      bool    `json:"ifAbsent" doc:"add: skips it where the key, or an equal list element, is already there."`

@@ -42,6 +42,7 @@ type Release struct {
 type ReleaseSpec struct {
 	Cluster         *ClusterValues `json:"cluster" doc:"The values that templates and CEL see as cluster."`
 	ClusterRef      *Reference     `json:"clusterRef" doc:"The Cluster object that holds those values."`
+	Allow           []string       `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant anywhere in the Release."`
 	MergeKeys       []MergeKey     `json:"mergeKeys" doc:"How lists in custom resources are merged."`
 	Schemas         []Source       `json:"schemas" doc:"Sources that hold CRDs, or OpenAPI as kustomize's openapi field takes it."`
 	WaveAnnotations []string       `json:"waveAnnotations" enum:"convoy,argocd" doc:"Whose annotations a syncWave sets. The default is convoy."`

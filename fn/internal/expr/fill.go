@@ -23,7 +23,7 @@ func (s *skeletons) parse(text string) ([]any, error) {
 	if docs, ok := s.parsed.Load(text); ok {
 		return docs.([]any), nil
 	}
-	docs, err := manifest.Skeleton(text, markerOpen)
+	docs, err := manifest.Patches(manifest.File{Text: text}, markerOpen)
 	if err == nil && s.count.Add(1) <= 64 {
 		s.parsed.Store(text, docs)
 	}
@@ -66,6 +66,8 @@ func (o Output) fill(skeleton any, t *schema.Type, base any) (v any, fault *repo
 		if strings.Contains(s, markerOpen) {
 			return o.scalar(s, t, false), nil
 		}
+	case manifest.Blank:
+		return nil, nil
 	case manifest.Bare:
 		return o.scalar(string(s), t, true), nil
 	case []any:

@@ -192,7 +192,7 @@ func (d *decoder) key(n *yaml.Node) string {
 		return n.Value
 	}
 	switch key := d.value(n).(type) {
-	case nil:
+	case nil, Blank:
 		d.fail(n, "a key is null or empty: quote it")
 	case tree.Map, []any:
 		d.fail(n, "a key is a map or a list; if this is a {{ template }}, put it in quotes")

@@ -44,8 +44,12 @@ type Document struct {
 	traits
 }
 
-// Bare is the text of an unquoted scalar that Skeleton left unresolved.
+// Bare is the text of an unquoted scalar that Patches left unresolved.
 type Bare string
+
+// Blank stands in a patch for a value that was left out. YAML reads that as
+// null, but only a null that was written deletes anything.
+type Blank struct{}
 
 // HasContent reports whether the item holds more than comments.
 func (it Item) HasContent() bool { return !isBlank(it.Text) }
@@ -249,13 +253,21 @@ func Documents(file File) ([]*Document, error) {
 	return documents(file, nil)
 }
 
-// Skeleton returns the values of the documents in text. An unquoted scalar that
-// holds the marker is returned as Bare.
-func Skeleton(text, marker string) ([]any, error) {
-	docs, err := documents(File{Text: text}, func(s string) (any, bool) { return Bare(s), strings.Contains(s, marker) })
-	values := make([]any, len(docs))
-	for i, doc := range docs {
-		values[i] = doc.Value
+// Patches returns the values of the documents in a file of patches. What was left
+// out after a key or a dash is returned as Blank, and an unquoted scalar that
+// holds the marker, if one is given, as Bare.
+func Patches(file File, marker string) ([]any, error) {
+	docs, err := documents(file, func(s string) (any, bool) {
+		if s == "" {
+			return Blank{}, true
+		}
+		return Bare(s), marker != "" && strings.Contains(s, marker)
+	})
+	var values []any
+	for _, doc := range docs {
+		if doc.Value != (Blank{}) {
+			values = append(values, doc.Value)
+		}
 	}
 	return values, err
 }

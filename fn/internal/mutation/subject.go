@@ -84,7 +84,7 @@ func (s *subject) say(severity report.Severity, label string, fault *report.Faul
 	if isSecret {
 		privacy = max(privacy, report.SecretObject)
 	}
-	cause := (&report.Fault{Format: fault.Format, Args: fault.Args}).Text(privacy)
+	cause := fault.Cause().Text(privacy)
 	if isSecret {
 		scrub := scrubber(s.source.Value)
 		field, cause = scrub.Replace(field), scrub.Replace(cause)
@@ -93,6 +93,6 @@ func (s *subject) say(severity report.Severity, label string, fault *report.Faul
 		cause = field + ": " + cause
 	}
 	r := s.source.Result(severity, label+": "+s.source.Ref.String()+": "+cause)
-	r.Field, r.Topic = field, label+fault.Format
+	r.Field, r.Topic, r.ID = field, label+fault.Format, fault.ID
 	s.results = append(s.results, r)
 }

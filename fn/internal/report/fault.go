@@ -30,6 +30,8 @@ type Fault struct {
 	Path   tree.Path
 	Format string
 	Args   []any
+	// ID is set if the fault can be allowed.
+	ID ID
 }
 
 // Value marks an argument that is part of an object. It prints as shortened JSON.
@@ -56,8 +58,14 @@ func AsFault(err error) *Fault {
 
 // Under returns the fault as seen from further up, with tokens before its path.
 func (f *Fault) Under(tokens ...string) *Fault {
-	return &Fault{tree.Path(tokens).Child(f.Path...), f.Format, f.Args}
+	return &Fault{tree.Path(tokens).Child(f.Path...), f.Format, f.Args, f.ID}
 }
+
+// As returns the fault with an id by which it can be allowed.
+func (f *Fault) As(id ID) *Fault { return &Fault{f.Path, f.Format, f.Args, id} }
+
+// Cause returns the fault without its path.
+func (f *Fault) Cause() *Fault { return &Fault{nil, f.Format, f.Args, f.ID} }
 
 func (f *Fault) Error() string { return f.Text(Public) }
 
@@ -78,7 +86,7 @@ func (f *Fault) Text(privacy Privacy) string {
 	for i, arg := range f.Args {
 		args[i] = show(arg, privacy)
 	}
-	text := fmt.Sprintf(f.Format, args...)
+	text := fmt.Sprintf(f.Format, args...) + f.ID.Advice()
 	if len(f.Path) == 0 || privacy == SecretSource {
 		return text
 	}

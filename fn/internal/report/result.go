@@ -54,6 +54,8 @@ type Result struct {
 	File     string
 	Index    int
 	Tags     tree.Map
+	// ID is set on an error that can be allowed.
+	ID ID
 	// Topic is shared by results that say the same of different places.
 	Topic string
 	// Line orders the faults of one file.
