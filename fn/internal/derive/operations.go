@@ -98,7 +98,7 @@ func gives(ops []any, old, now any, t *schema.Type) bool {
 		path, err := tree.ParsePath(tree.At[string](op, "path"))
 		from, fromErr := tree.ParsePath(tree.At[string](op, "from"))
 		if err != nil || fromErr != nil || patcher.Apply(patch.Operation{
-			Op: tree.At[string](op, "op"), Path: path, From: from, Value: func(*schema.Type) any { return tree.Get(op, "value") },
+			Op: tree.At[string](op, "op"), Path: path, From: from, Value: func(*schema.Type, any) any { return tree.Get(op, "value") },
 			Optional: tree.At[bool](op, "optional"), CreateParents: tree.At[bool](op, "createParents"), IfAbsent: tree.At[bool](op, "ifAbsent"),
 		}) != nil {
 			return false

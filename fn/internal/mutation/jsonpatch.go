@@ -78,7 +78,7 @@ func (c *compiler) operations(given []schema.Operation, privacy report.Privacy, 
 func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) operation {
 	op := operation{Operation: patch.Operation{
 		Op: given.Op, Optional: given.Optional, CreateParents: given.CreateParents, IfAbsent: given.IfAbsent,
-		Value: func(*schema.Type) any { return given.Value.V },
+		Value: func(*schema.Type, any) any { return given.Value.V },
 	}}
 	takesValue := given.Op == "add" || given.Op == "replace" || given.Op == "test"
 	takesFrom := given.Op == "move" || given.Op == "copy"
@@ -171,7 +171,7 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 		return f.fault
 	}
 	if o.value != nil {
-		op.Value = func(t *schema.Type) any { return f.value(o.value, t) }
+		op.Value = func(t *schema.Type, _ any) any { return f.value(o.value, t) }
 	}
 	fault := patcher.Apply(op)
 	if f.fault != nil {

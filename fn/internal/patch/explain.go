@@ -10,28 +10,62 @@ import (
 )
 
 // missingKey says that a map lacks the first token of a path, what the map has,
-// and what was probably meant.
-func (w *walker) missingKey(m tree.Map, t *schema.Type, path tree.Path) *report.Fault {
+// and what was probably meant. It also reports whether it has such a guess.
+func (w *walker) missingKey(m tree.Map, t *schema.Type, path tree.Path) (*report.Fault, bool) {
 	keys := tree.Keys(m)
 	hint := schema.Suggest(path[0], keys)
 	if hint == "" && t.Is(schema.Struct) && t.Field(path[0]) == nil {
 		hint = schema.Suggest(path[0], t.FieldNames())
 	}
-	for n := len(path); n > 1; n-- {
-		joined := strings.Join(path[:n], "/")
-		if _, found := m[joined]; found || n == len(path) && t.Is(schema.Map) && t.Elem.Accepts("") {
-			hint = fmt.Sprintf("; in a key, / is written ~1: %s", tree.Escape(joined))
-			break
-		}
+	joined := keyWithSlash(m, path)
+	if joined == "" && len(path) > 1 && t.Is(schema.Map) && t.Elem.Accepts("") {
+		joined = strings.Join(path, "/")
 	}
-	var mend report.Words
-	if w.op.Op == "replace" && len(path) == 1 {
-		mend = "; use add to create a key"
+	if joined != "" {
+		hint = fmt.Sprintf("; in a key, / is written ~1: %s", tree.Escape(joined))
+	}
+	var advice report.Words
+	if w.op.Op == "replace" && len(path) == 1 && w.op.Was == nil {
+		advice = "; use add to create a key"
 	}
 	if len(keys) == 0 {
-		return report.Faultf("not found: the map is empty%v%v", hint, mend)
+		return report.Faultf("not found: the map is empty%v%v", hint, advice), hint != ""
 	}
-	return report.Faultf("not found: the map has %v%v", w.private(report.List(keys)+hint), mend)
+	return report.Faultf("not found: the map has %v%v", w.private(report.List(keys)+hint), advice), hint != ""
+}
+
+// keyWithSlash returns the key of a map that the first tokens of a path spell
+// together, or "".
+func keyWithSlash(m tree.Map, path tree.Path) string {
+	for n := len(path); n > 1; n-- {
+		joined := strings.Join(path[:n], "/")
+		if _, found := m[joined]; found {
+			return joined
+		}
+	}
+	return ""
+}
+
+// isMistake reports whether a map lacks the first token of a path through a
+// misspelling or an unescaped slash. Neither optional nor * passes over that.
+func (w *walker) isMistake(m tree.Map, t *schema.Type, path tree.Path) bool {
+	key, goesOn := path[0], len(path) > 1
+	everyElement := goesOn && path[1] == "*"
+	switch {
+	case keyWithSlash(m, path) != "":
+		return true
+	case w.op.acceptsGone():
+		return false // it may be a misspelt key that was removed
+	case t.Is(schema.Struct) && t.Field(key) == nil && goesOn:
+		return !w.op.CreateParents || everyElement
+	case t.Is(schema.Struct) && t.Field(key) == nil:
+		return schema.Nearest(key, t.FieldNames()) != ""
+	case t.Is(schema.Map) && t.Elem.Is(schema.String):
+		return goesOn && !w.op.Optional
+	case t == nil && everyElement && !w.op.Optional:
+		return tree.At[[]any](m, schema.Nearest(key, tree.Keys(m))) != nil
+	}
+	return false
 }
 
 // missingElement says that a selector chooses nothing, and what it could choose.

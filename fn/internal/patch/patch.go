@@ -15,10 +15,25 @@ import (
 type Operation struct {
 	Op         string
 	Path, From tree.Path
-	// Value gives the value for a place of some type, which is nil if not known.
-	Value func(*schema.Type) any
+	// Value gives the value for a place, from its type (nil if not known) and
+	// what it holds (nil for an insertion into a list).
+	Value func(t *schema.Type, old any) any
+	// Was, if not nil, gives what the place must hold: at From for move and
+	// copy, and else at Path. A test takes none.
+	Was func(t *schema.Type, old any) any
 
 	Optional, CreateParents, IfAbsent bool
+
+	// overwritten is where the walk records what an add overwrites.
+	overwritten *[]Overwrite
+}
+
+// Overwrite is a map or list that an add, copy or move put another value onto.
+type Overwrite struct {
+	// Path is keyed, and has no wildcard.
+	Path     tree.Path
+	Old, New any
+	Type     *schema.Type
 }
 
 // Patcher applies a run of operations to one value.
@@ -27,6 +42,10 @@ type Patcher struct {
 	// before the next operation.
 	Value any
 	Type  *schema.Type
+	// Declared is the type that a CRD gives, if any. It speaks where Type does not.
+	Declared *schema.Type
+	// Overwritten grows with each operation, except one whose Was held.
+	Overwritten []Overwrite
 
 	drafts
 }
@@ -38,15 +57,16 @@ func (p *Patcher) Apply(op Operation) *report.Fault {
 		return p.transfer(op)
 	case "test":
 		return p.run(op, op.Path, func(at place) (any, *report.Fault) {
-			if want := op.Value(at.typ); !tree.Equal(at.value, want) {
+			want := op.Value(at.known(), at.value)
+			if !tree.Equal(at.value, want) {
 				return nil, report.Faultf("the test failed: the value is %v, not %v", report.Value{V: at.value}, report.Value{V: want})
 			}
 			return at.value, nil
 		})
 	case "remove":
-		return p.run(op, op.Path, func(place) (any, *report.Fault) { return removed{}, nil })
+		return p.run(op, op.Path, op.remove)
 	}
-	return p.run(op, op.Path, func(at place) (any, *report.Fault) { return op.Value(at.typ), nil })
+	return p.run(op, op.Path, op.set)
 }
 
 // transfer is move and copy: a read or a removal at From, then an add at Path.
@@ -59,15 +79,26 @@ func (p *Patcher) transfer(op Operation) *report.Fault {
 		inner := op
 		inner.From, inner.Path = op.From[shared:], op.Path[shared:]
 		return p.run(Operation{Op: "test", Optional: op.Optional}, op.From[:shared], func(at place) (any, *report.Fault) {
-			element := Patcher{Value: at.value, Type: at.typ}
+			element := Patcher{Value: at.value, Type: at.typ, Declared: at.declared}
 			fault := element.transfer(inner)
+			p.Overwritten = append(p.Overwritten, element.Overwritten...)
 			return element.Value, fault
 		})
+	}
+	if moves && op.Was != nil && p.hasMoved(op) {
+		return nil
 	}
 	stays := slices.Equal(op.From, op.Path)
 	var values []any
 	fault := p.run(Operation{Op: "read", Optional: op.Optional}, op.From, func(at place) (any, *report.Fault) {
-		if values = append(values, at.value); moves && !stays {
+		if op.Was != nil {
+			was := op.Was(at.known(), at.value)
+			if !tree.Equal(at.value, was) {
+				return op.conflict(at, was)
+			}
+		}
+		values = append(values, at.value)
+		if moves && !stays {
 			return removed{}, nil
 		}
 		return at.value, nil
@@ -78,7 +109,7 @@ func (p *Patcher) transfer(op Operation) *report.Fault {
 	case len(values) > 1:
 		return report.Faultf("from chooses %d values; with * in from, path must go through the same *", len(values)).Under(op.From...)
 	}
-	if !moves || !tree.IsScalar(values[0]) && slices.Contains(op.Path, "*") {
+	if !moves || !tree.IsScalar(values[0]) && slices.ContainsFunc(op.Path, tree.IsWildcard) {
 		p.Share()
 	}
 	fault = p.run(Operation{Op: "add"}, op.Path, func(place) (any, *report.Fault) { return values[0], nil })
@@ -92,23 +123,24 @@ func (p *Patcher) transfer(op Operation) *report.Fault {
 // share and that ends in the * of a list, or 0.
 func (p *Patcher) sharedWildcard(op Operation) int {
 	for i := 0; i+1 < min(len(op.From), len(op.Path)) && op.From[i] == op.Path[i]; i++ {
-		if op.From[i] != "*" {
+		if !tree.IsWildcard(op.From[i]) {
 			continue
 		}
-		if parent, _ := op.From[:i].Lookup(p.Value); tree.At[tree.Map](parent) == nil {
+		parent, _ := op.From[:i].Lookup(p.Value)
+		if tree.At[tree.Map](parent) == nil {
 			return i + 1
 		}
 	}
 	return 0
 }
 
-func (p *Patcher) run(op Operation, path tree.Path, do action) (fault *report.Fault) {
+func (p *Patcher) run(op Operation, path tree.Path, do action) *report.Fault {
+	op.overwritten = &p.Overwritten
 	w := walker{op: op, do: do, drafts: &p.drafts}
-	var v any
-	if len(path) == 0 {
-		v, fault = do(place{p.Value, p.Type})
-	} else {
-		v, fault = w.descend(place{p.Value, p.Type}, "", path)
+	recorded := len(p.Overwritten)
+	v, fault := w.element(place{p.Value, p.Type, p.Declared}, path)
+	if len(p.Overwritten) > recorded {
+		p.Share()
 	}
 	if v == (removed{}) {
 		return report.Faultf("the whole object cannot be removed here; use a strategicMergePatch with $patch: delete")

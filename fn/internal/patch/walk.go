@@ -1,25 +1,44 @@
 package patch
 
 import (
-	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
 
-// place is a value with its built-in type, which is nil if not known.
+// place is a value with its built-in type and the one that a CRD declares.
+// Each is nil if not known.
 type place struct {
-	value any
-	typ   *schema.Type
+	value         any
+	typ, declared *schema.Type
 }
+
+// known returns the type that says most of the place.
+func (p place) known() *schema.Type {
+	if p.declared != nil && (p.typ == nil || p.typ.Is(schema.Any)) {
+		return p.declared
+	}
+	return p.typ
+}
+
+// entry returns the place of a value under a key of this map.
+func (p place) entry(key string, v any) place {
+	return place{v, p.typ.Child(key, v), p.declared.Field(key)}
+}
+
+// element returns the place of a value in this list.
+func (p place) element(v any) place { return place{v, p.typ.Element(), p.declared.Element()} }
 
 // action returns the new value for the place at the end of a path.
 type action func(place) (any, *report.Fault)
 
 // removed is the value of an action that removes its place.
 type removed struct{}
+
+// skipped is the value of an action that leaves its place as it is, even absent.
+type skipped struct{}
 
 // walker follows one path, acts at its end, and copies what is above a change.
 type walker struct {
@@ -32,24 +51,46 @@ type walker struct {
 
 func (w *walker) adds() bool { return w.op.Op == "add" }
 
+// act does the operation at the end of its path, and records what that overwrites.
+func (w *walker) act(at place) (any, *report.Fault) {
+	v, fault := w.do(at)
+	if fault == nil && w.adds() && w.op.Was == nil && !tree.IsScalar(at.value) {
+		*w.op.overwritten = append(*w.op.overwritten, Overwrite{Old: at.value, New: v, Type: at.known()})
+	}
+	return v, fault
+}
+
+// recorded counts the overwrites so far.
+func (w *walker) recorded() int { return len(*w.op.overwritten) }
+
+// recordUnder puts a token before the paths of all overwrites but the first n.
+func (w *walker) recordUnder(n int, token string) {
+	all := *w.op.overwritten
+	for i := n; i < len(all); i++ {
+		all[i].Path = tree.Path{token}.Child(all[i].Path...)
+	}
+}
+
 // descend goes on from the value under a key, by a path that is not empty.
 func (w *walker) descend(at place, key string, path tree.Path) (any, *report.Fault) {
 	switch v := at.value.(type) {
 	case tree.Map:
-		return w.inMap(v, at.typ, key, path)
+		return w.inMap(v, at, key, path)
 	case []any:
-		return w.inList(v, at.typ, path)
+		return w.inList(v, at, path)
 	case string:
 		return w.inString(v, path)
 	case nil:
-		return w.absent(at.typ, key, path, func() *report.Fault { return report.Faultf("is null") })
+		return w.absent(at, key, path, func() (*report.Fault, bool) { return report.Faultf("is null"), false })
 	}
 	return nil, report.Faultf("is %v, so the path cannot go on to %q", report.Words(schema.Describe(at.value)), path[0])
 }
 
 // absent handles a parent that is missing or null. It returns nil to leave it so.
-func (w *walker) absent(t *schema.Type, key string, path tree.Path, why func() *report.Fault) (any, *report.Fault) {
-	_, isSelector := tree.ParseSelector(path[0])
+// why gives the fault, and whether that names what was probably meant.
+func (w *walker) absent(at place, key string, path tree.Path, why func() (*report.Fault, bool)) (any, *report.Fault) {
+	t := at.typ
+	_, isSelector := tree.ParseSelector(strings.TrimPrefix(path[0], "*"))
 	isList := t.Is(schema.List) || t == nil && (path[0] == "-" || path[0] == "0" || isSelector)
 	switch {
 	case path[0] == "*" && (t == nil || isList):
@@ -59,24 +100,26 @@ func (w *walker) absent(t *schema.Type, key string, path tree.Path, why func() *
 		if isList {
 			empty = []any{}
 		}
-		v, fault := w.descend(place{empty, t}, key, path)
+		v, fault := w.descend(place{empty, t, at.declared}, key, path)
 		if fault != nil || tree.Equal(v, empty) {
 			return nil, fault
 		}
 		return v, nil
-	case w.op.Optional:
+	case w.op.Optional, w.op.acceptsGone():
 		return nil, nil
-	case w.adds():
-		return nil, report.Faultf("%v; set createParents: true to make it, or optional: true to skip it", why())
 	}
-	return nil, why()
+	fault, suggests := why()
+	if w.adds() && !suggests {
+		return nil, report.Faultf("%v; set createParents: true to make it, or optional: true to skip it", fault)
+	}
+	return nil, fault
 }
 
-func (w *walker) inMap(m tree.Map, t *schema.Type, parentKey string, path tree.Path) (v any, fault *report.Fault) {
+func (w *walker) inMap(m tree.Map, parent place, parentKey string, path tree.Path) (v any, fault *report.Fault) {
 	key, rest := path[0], path[1:]
 	old, present := m[key]
-	at := place{old, t.Child(key, old)}
-	if old == nil && parentKey == "metadata" && (key == "labels" || key == "annotations") && !w.embedded && (len(rest) > 0 || !present && !w.adds()) {
+	at, recorded := parent.entry(key, old), w.recorded()
+	if old == nil && parentKey == "metadata" && (key == "labels" || key == "annotations") && !w.embedded && (len(rest) > 0 || !present && !w.adds() && w.op.Was == nil) {
 		at.value, present = tree.Map{}, true
 	}
 	switch {
@@ -84,122 +127,31 @@ func (w *walker) inMap(m tree.Map, t *schema.Type, parentKey string, path tree.P
 		return nil, report.Faultf(`"-" appends to a list, and this is a map; end the path with the key to add`)
 	case len(rest) == 0 && w.adds() && w.op.IfAbsent && old != nil:
 		return m, nil
-	case len(rest) == 0 && (present || w.adds()):
-		v, fault = w.do(at)
-	case len(rest) == 0 && w.op.Optional:
-		return m, nil
-	case len(rest) == 0:
-		fault = w.missingKey(m, t, path)
+	case len(rest) == 0 && (present || w.adds() || w.op.replacesNothing(at)):
+		v, fault = w.act(at)
 	case present:
 		v, fault = w.descend(at, key, rest)
-	case t.Is(schema.Struct) && at.typ == nil && !w.op.CreateParents, t.Is(schema.Map) && t.Elem.Is(schema.String) && !w.op.Optional:
-		fault = w.missingKey(m, t, path) // a misspelling or an unescaped slash, not an absent parent
+	case w.isMistake(m, parent.typ, path):
+		fault, _ = w.missingKey(m, parent.typ, path)
+	case len(rest) > 0:
+		v, fault = w.absent(at, key, rest, func() (*report.Fault, bool) { return w.missingKey(m, parent.typ, path) })
+	case w.op.Optional, w.op.acceptsGone():
+		return m, nil
 	default:
-		v, fault = w.absent(at.typ, key, rest, func() *report.Fault { return w.missingKey(m, t, path) })
+		fault, _ = w.missingKey(m, parent.typ, path)
 	}
+	w.recordUnder(recorded, key)
 	switch {
 	case fault != nil:
 		return nil, fault.Under(key)
-	case tree.Same(v, at.value) && (present || len(rest) > 0):
+	case v == (skipped{}), tree.Same(v, at.value) && (present || len(rest) > 0):
 		return m, nil
 	}
-	if m = w.ownMap(m); v == (removed{}) {
+	m = w.ownMap(m)
+	if v == (removed{}) {
 		delete(m, key)
 	} else {
 		m[key] = v
 	}
 	return m, nil
-}
-
-func (w *walker) inList(list []any, t *schema.Type, path tree.Path) (any, *report.Fault) {
-	token, rest := path[0], path[1:]
-	inserts := w.adds() && len(rest) == 0
-	if token == "*" && !inserts {
-		return w.inEach(list, t, rest)
-	}
-	i, fault := w.locate(list, token, inserts)
-	if fault != nil {
-		return nil, fault.Under(token)
-	}
-	if i < 0 {
-		return list, nil
-	}
-	if inserts {
-		v, _ := w.do(place{typ: t.Element()})
-		if w.op.IfAbsent && w.holds(list, v) {
-			return list, nil
-		}
-		return w.splice(list, i, i, v), nil
-	}
-	v, fault := w.element(place{list[i], t.Element()}, rest)
-	switch {
-	case fault != nil:
-		return nil, fault.Under(token)
-	case v == (removed{}):
-		return w.splice(list, i, i+1), nil
-	case tree.Same(v, list[i]):
-		return list, nil
-	}
-	return w.set(list, i, v), nil
-}
-
-func (w *walker) element(at place, rest tree.Path) (any, *report.Fault) {
-	if len(rest) == 0 {
-		return w.do(at)
-	}
-	return w.descend(at, "", rest)
-}
-
-func (w *walker) inEach(list []any, t *schema.Type, rest tree.Path) (any, *report.Fault) {
-	results := make([]any, 0, len(list))
-	for i, element := range list {
-		v, fault := w.element(place{element, t.Element()}, rest)
-		if fault != nil && w.embedded {
-			return nil, fault.Under(strconv.Itoa(i))
-		} else if fault != nil {
-			return nil, fault.Under(tree.Address(list, i, tree.Identify(t, list)))
-		}
-		if v != (removed{}) {
-			results = append(results, v)
-		}
-	}
-	if slices.EqualFunc(list, results, tree.Same) {
-		return list, nil
-	}
-	return results, nil
-}
-
-// locate returns the index that a token means, or -1 to skip the operation.
-func (w *walker) locate(list []any, token string, inserts bool) (int, *report.Fault) {
-	var missing *report.Fault
-	i, isIndex := tree.Index(token)
-	selector, isSelector := tree.ParseSelector(token)
-	switch {
-	case token == "-" && inserts:
-		return len(list), nil
-	case isIndex && (i < len(list) || i == len(list) && inserts):
-		return i, nil
-	case isIndex:
-		missing = report.Faultf("not found: the list has %d elements, counted from 0", len(list))
-	case isSelector:
-		found := w.matching(list, selector)
-		if len(found) == 1 {
-			return found[0], nil
-		}
-		if len(found) > 1 {
-			return 0, report.Faultf("%d elements match, so it is not clear which one is meant; add a field to the selector, or use an index", len(found))
-		}
-		if w.op.Optional {
-			return -1, nil
-		}
-		missing = w.missingElement(list, selector)
-	case token == "-" || token == "*":
-		return 0, report.Faultf(`"-" is only for the end of an add, which cannot end in "*"`)
-	default:
-		return 0, report.Faultf("this is a list, which takes an index, [key=value], [=scalar], * or -%v", selectorHint(list, token))
-	}
-	if w.op.Optional {
-		return -1, nil
-	}
-	return 0, missing
 }

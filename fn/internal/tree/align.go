@@ -13,6 +13,7 @@ import (
 var usualKeys = [][]string{
 	{""}, {"name"}, {"key"}, {"id"}, {"type"}, {"alert"}, {"record"}, {"job_name"},
 	{"port"}, {"containerPort"}, {"host"}, {"path"}, {"mountPath"}, {"kind", "name"}, {"key", "effect"},
+	{"metadata.name"}, {"kind", "metadata.name"},
 }
 
 // Identify returns fields that tell apart the elements within each of the lists,

@@ -9,7 +9,7 @@ import (
 )
 
 // Path is a JSON pointer (RFC 6901) as its unescaped tokens. On a list, a token
-// may also be a selector: [key=value,…] or [=scalar].
+// may also be a selector, [key=value,…] or [=scalar], or a wildcard, * or *[key=value,…].
 type Path []string
 
 var (
@@ -35,7 +35,7 @@ func ParsePath(text string) (Path, error) {
 	for text != "" {
 		text = text[1:]
 		token, _, _ := strings.Cut(text, "/")
-		if strings.HasPrefix(token, "[") && strings.Contains(token, "=") {
+		if strings.HasPrefix(strings.TrimPrefix(token, "*"), "[") && strings.Contains(token, "=") {
 			if end := strings.Index(text+"/", "]/"); end >= 0 {
 				token = text[:end+1]
 			}
@@ -50,7 +50,8 @@ func (p Path) String() string {
 	var text strings.Builder
 	for _, token := range p {
 		text.WriteByte('/')
-		if s, ok := ParseSelector(token); ok && !strings.Contains(token, "]/") && !strings.Contains(s.Fields[0], "/") {
+		s, isSelector := ParseSelector(strings.TrimPrefix(token, "*"))
+		if isSelector && !strings.Contains(token, "]/") && !strings.Contains(s.Fields[0], "/") {
 			text.WriteString(strings.ReplaceAll(token, "~", "~0"))
 		} else {
 			text.WriteString(Escape(token))

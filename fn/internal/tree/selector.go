@@ -34,6 +34,22 @@ func ParseSelector(token string) (s Selector, ok bool) {
 	return s, true
 }
 
+// ParseWildcard reads * or *[key=value,…]. The selector of a bare * has no
+// fields, and so matches every element.
+func ParseWildcard(token string) (s Selector, ok bool) {
+	filter, starred := strings.CutPrefix(token, "*")
+	if !starred || filter == "" {
+		return s, starred
+	}
+	return ParseSelector(filter)
+}
+
+// IsWildcard reports whether a token can choose several elements of a list.
+func IsWildcard(token string) bool {
+	_, ok := ParseWildcard(token)
+	return ok
+}
+
 func (s Selector) String() string {
 	pairs := make([]string, len(s.Fields))
 	for i, field := range s.Fields {
@@ -64,12 +80,28 @@ func Select(element any, fields []string) (s Selector, ok bool) {
 	return s, ok
 }
 
+// FieldValue returns the value of a field that may be nested, as metadata.name
+// is, or nil. A key may hold dots itself, and the longest that is there is taken.
+func FieldValue(element any, field string) any {
+	m, _ := element.(Map)
+	for end := len(field); end >= 0; end = strings.LastIndexByte(field[:end], '.') {
+		v := m[field[:end]]
+		if v != nil && end < len(field) {
+			v = FieldValue(v, field[end+1:])
+		}
+		if v != nil {
+			return v
+		}
+	}
+	return nil
+}
+
 // FieldText returns what a selector compares: the text of an element's scalar
 // field. A port that names no protocol is TCP, as it is to Kubernetes.
 func FieldText(element any, field string) (string, bool) {
 	v := element
 	if field != "" {
-		v = Get(element, field)
+		v = FieldValue(element, field)
 	}
 	if v == nil && field == "protocol" && (Get(element, "port") != nil || Get(element, "containerPort") != nil) {
 		return "TCP", true
