@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -51,6 +52,8 @@ type app struct {
 	results  string
 	network  network
 	started  bool // the command line was understood
+	// resultsRefused is set once the file of --results has proved to be an input.
+	resultsRefused atomic.Bool
 }
 
 // Run runs the command line and returns the exit code.
@@ -66,8 +69,11 @@ func Run(ctx context.Context, process Process) int {
 	root.SetOut(stdout)
 	root.SetErr(process.Stderr)
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+	root.PersistentPreRunE = func(cmd *cobra.Command, paths []string) error {
 		err := a.readEnvironment(cmd.Flags())
+		if err == nil {
+			err = a.protectInputs(paths)
+		}
 		a.started = err == nil
 		return err
 	}

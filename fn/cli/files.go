@@ -2,12 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
@@ -35,7 +31,7 @@ func (a *app) readAll(ctx context.Context, paths []string, skip []manifest.File)
 	var files []manifest.File
 	seen, size := map[string]bool{}, 0
 	for _, file := range skip {
-		seen[absolute(file.Name)] = true
+		seen[realPath(file.Name)] = true
 	}
 	for _, path := range paths {
 		names, err := expand(path)
@@ -43,51 +39,23 @@ func (a *app) readAll(ctx context.Context, paths []string, skip []manifest.File)
 			return nil, err
 		}
 		for _, name := range names {
-			if seen[absolute(name)] {
+			resolved := realPath(name)
+			if seen[resolved] {
 				continue
 			}
-			seen[absolute(name)] = true
+			seen[resolved] = true
 			file, err := a.read(ctx, name)
 			if err != nil {
 				return nil, err
 			}
-			if size += len(file.Text); size > report.MaxInput {
+			size += len(file.Text)
+			if size > report.MaxInput {
 				return nil, report.ErrInput
 			}
 			files = append(files, file)
 		}
 	}
 	return files, nil
-}
-
-func absolute(name string) string {
-	if abs, err := filepath.Abs(name); err == nil {
-		return abs
-	}
-	return name
-}
-
-// expand lists the YAML and JSON files under a folder, in order, but for those
-// whose names or folders start with a dot. Any other path stands for itself.
-func expand(path string) (names []string, err error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}, nil //nolint:nilerr // reading it will give the error
-	}
-	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch hidden := name != "." && strings.HasPrefix(filepath.Base(name), "."); {
-		case err != nil:
-			return fmt.Errorf("%s: %w", path, err)
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case !hidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
-			names = append(names, filepath.Join(path, name))
-		}
-		return nil
-	})
-	if err == nil && len(names) == 0 {
-		err = fmt.Errorf("%s has no .yaml, .yml or .json files", path)
-	}
-	return names, err
 }
 
 // job reads the -r files and the paths.

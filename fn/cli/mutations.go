@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
+	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 func (a *app) mutationsCommand() *cobra.Command {
@@ -46,9 +47,9 @@ func (a *app) editCommand(verb, short string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   verb + " RELEASE [-f FILE]",
 		Short: short,
-		Long: short + ` of a Release file, and change nothing else in it. FILE holds a
-list of mutations, a mutations: document or a Release. If the result would not be
-valid, the file is left as it was.`,
+		Long: short + ` of a Release file. FILE holds a list of mutations, a
+mutations: document, or a Release, whose spec is then merged in. If the result would
+not be valid, the file is left as it was.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "-" || from == "-" && isTerminal(a.Stdin) {
@@ -58,6 +59,11 @@ valid, the file is left as it was.`,
 			if err != nil {
 				return err
 			}
+			unlock, err := report.UntilDone(cmd.Context(), func() (func(), error) { return lock(args[0]) })
+			if err != nil {
+				return err
+			}
+			defer unlock()
 			release, err := a.openRelease(cmd, args[0])
 			if err != nil {
 				return err

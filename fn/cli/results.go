@@ -3,9 +3,11 @@ package cli
 import (
 	"io"
 	"os"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -19,12 +21,13 @@ func (a *app) finish(results report.Results) error {
 
 // save writes the file of --results, and returns an error result if it cannot.
 func (a *app) save(results report.Results) report.Results {
-	if a.results == "" {
+	if a.results == "" || a.resultsRefused.Load() {
 		return nil
 	}
 	var err error
-	if stream := a.streamTo(a.results); stream != nil {
-		_, err = stream.WriteString(resultsDocument(results)) // replacing its file would lose the rest of the stream
+	stream := a.streamTo(a.results)
+	if stream != nil {
+		_, err = io.WriteString(stream, resultsDocument(results)) // replacing its file would lose the rest of the stream
 	} else {
 		err = writeFile(a.results, resultsDocument(results))
 	}
@@ -35,15 +38,42 @@ func (a *app) save(results report.Results) report.Results {
 }
 
 // streamTo returns stdout or stderr if it goes to the named file, and else nil.
-func (a *app) streamTo(name string) *os.File {
-	file, err := os.Stat(name)
-	if err != nil {
+func (a *app) streamTo(name string) io.Writer {
+	for _, stream := range []io.Writer{a.Stdout, a.Stderr} {
+		if isSameFile(stream, name) {
+			return stream
+		}
+	}
+	return nil
+}
+
+// protectInputs refuses a --results that names an input. File sources are not
+// known yet, so each is checked when it is read.
+func (a *app) protectInputs(paths []string) error {
+	results, err := os.Stat(a.results)
+	if err != nil || !results.Mode().IsRegular() {
+		return nil //nolint:nilerr // there is no file to lose
+	}
+	target := a.results
+	refuse := func(input string) error {
+		a.resultsRefused.Store(true)
+		return usagef("--results %s would overwrite an input, %s; name another file", target, input)
+	}
+	a.options.CheckFile = func(name string) error {
+		input, err := os.Stat(name)
+		if err == nil && os.SameFile(input, results) {
+			return refuse(name)
+		}
 		return nil
 	}
-	for _, w := range []io.Writer{a.Stdout, a.Stderr} {
-		if stream, isFile := w.(*os.File); isFile {
-			if info, err := stream.Stat(); err == nil && os.SameFile(info, file) {
-				return stream
+	if isSameFile(a.Stdin, target) {
+		return refuse(pipeline.Stdin)
+	}
+	for _, path := range slices.Concat(paths, a.releases, []string{a.network.caFile}) {
+		names, _ := expand(path) // reading it will give the error
+		for _, name := range names {
+			if err := a.options.CheckFile(name); err != nil {
+				return err
 			}
 		}
 	}

@@ -18,7 +18,8 @@ func (w *walker) missingKey(m tree.Map, t *schema.Type, path tree.Path) (*report
 		hint = schema.Suggest(path[0], t.FieldNames())
 	}
 	joined := keyWithSlash(m, path)
-	if joined == "" && len(path) > 1 && t.Is(schema.Map) && t.Elem.Accepts("") {
+	nearParent := !tree.IsScalar(m[schema.Nearest(path[0], keys)])
+	if joined == "" && !nearParent && len(path) > 1 && t.Is(schema.Map) && t.Elem.Accepts("") {
 		joined = strings.Join(path, "/")
 	}
 	if joined != "" {
@@ -62,7 +63,7 @@ func (w *walker) isMistake(m tree.Map, t *schema.Type, path tree.Path) bool {
 		return schema.Nearest(key, t.FieldNames()) != ""
 	case t.Is(schema.Map) && t.Elem.Is(schema.String):
 		return goesOn && !w.op.Optional
-	case t == nil && everyElement && !w.op.Optional:
+	case !t.Is(schema.Struct) && everyElement && !w.op.Optional:
 		return tree.At[[]any](m, schema.Nearest(key, tree.Keys(m))) != nil
 	}
 	return false

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -45,7 +46,8 @@ func OpenRelease(file manifest.File) (*ReleaseFile, error) {
 func (f *ReleaseFile) Mutations() string { return f.doc.Excerpt("mutations").Document("mutations") }
 
 // With returns the file's text with the mutations of another file in place of
-// its own, or after them, and what admission says of the result.
+// its own, or after them, and what Validate says of the result. If the other
+// file is a Release, its spec is merged in.
 func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool) (string, report.Results) {
 	docs, err := manifest.Documents(given)
 	if err != nil {
@@ -62,9 +64,9 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 		return "", report.Errorf("%s has keys beside mutations, which would be lost: %s", given.Name, report.List(tree.Keys(tree.Without(m, "mutations"))))
 	}
 	edits := make([]manifest.Edit, len(f.stream.Items))
-	var inPlace bool
-	if edits[f.index].Text, inPlace = f.doc.Graft("mutations", mutations, after); !inPlace {
-		return "", report.Errorf("%s cannot be edited without losing its comments and layout", f.name)
+	edits[f.index].Text, err = f.graft(mutations, after, docs[0].Value)
+	if err != nil {
+		return "", report.Errorf("%s is left as it was: %v", f.name, err)
 	}
 	text := f.stream.Text(edits)
 	var options Options
@@ -74,4 +76,34 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 		results = append(results, report.Errorf("%s is left as it was; the lines above are those that it would have had", f.name)...)
 	}
 	return text, results
+}
+
+var errLayout = errors.New("it cannot be edited without losing its comments and layout")
+
+// graft returns the text of the Release with the mutations and spec of a given document.
+func (f *ReleaseFile) graft(mutations manifest.Excerpt, after bool, given any) (string, error) {
+	text, inPlace := f.doc.Graft("mutations", mutations, after)
+	if !inPlace {
+		return "", errLayout
+	}
+	if tree.Get(given, "spec") == nil {
+		return text, nil
+	}
+	spec, isMap := tree.Get(given, "spec").(tree.Map)
+	if !isMap {
+		return "", errors.New("the spec of the given Release is not a map")
+	}
+	doc, err := manifest.Item{Text: text}.Parse()
+	if err != nil {
+		return "", err
+	}
+	release, fault := withSpec(tree.At[tree.Map](doc.Value), spec, len(mutations.List))
+	if fault != nil {
+		return "", fault
+	}
+	text, inPlace = doc.Rewrite(release)
+	if !inPlace {
+		return "", errLayout
+	}
+	return text, nil
 }

@@ -30,6 +30,8 @@ type Options struct {
 	// Web is nil unless the network may be used.
 	Web   *web.Client
 	Gates gate.Options
+	// CheckFile, if set, may refuse the file of a File source.
+	CheckFile func(name string) error
 }
 
 // Job is one run.
@@ -127,7 +129,7 @@ func (r *Run) compile(ctx context.Context) error {
 		return err
 	}
 	catalog := krm.NewCatalog(support, r.Stream.Items)
-	r.sources = &source.Reader{Catalog: catalog, Web: r.job.Web}
+	r.sources = &source.Reader{Catalog: catalog, Web: r.job.Web, CheckFile: r.job.CheckFile}
 	config, err := r.findRelease(support)
 	if err != nil {
 		return err

@@ -11,22 +11,29 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/source"
 )
 
-// Validate admits every Release in the files, and checks our other kinds. A
+// Validate checks the Releases in the files, and our other kinds. A
 // source or Cluster that is not among the files is taken on trust.
 func Validate(ctx context.Context, files []manifest.File, options Options) report.Results {
 	objects, err := readObjects(files)
 	results, checked := report.Of(err), 0
+	releases := map[report.Ref]bool{}
+	for _, o := range releasesAmong(objects) {
+		releases[o.Ref] = true
+	}
+	sources := func() *source.Reader {
+		return &source.Reader{Catalog: krm.NewCatalog(objects, nil), CheckFile: options.CheckFile}
+	}
 	for _, o := range objects {
 		switch {
-		case krm.IsRelease(o.Ref):
-			run := &Run{job: Job{Options: options}, sources: &source.Reader{Catalog: krm.NewCatalog(objects, nil)}}
+		case releases[o.Ref]:
+			run := &Run{job: Job{Options: options}, sources: sources()}
 			faults, err := run.admit(ctx, o, mutation.Options{Partial: true})
 			results = append(append(results, faults...), report.Of(err)...)
 		case krm.IsOurs(o.Ref) && o.Ref.Kind == "Cluster":
 			_, faults := krm.DecodeCluster(o)
 			results = append(results, faults...)
 		case krm.IsOurs(o.Ref):
-			results = append(results, gate.Check(o, &source.Reader{Catalog: krm.NewCatalog(objects, nil)})...)
+			results = append(results, gate.Check(o, sources())...)
 		default:
 			results = append(results, o.Check()...)
 			continue

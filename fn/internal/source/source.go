@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,6 +31,8 @@ type Reader struct {
 	Context tree.Map
 	// Web is nil unless the network may be used.
 	Web *web.Client
+	// CheckFile, if set, may refuse the file of a File source.
+	CheckFile func(name string) error
 
 	checkouts checkouts
 }
@@ -70,6 +73,11 @@ func (r *Reader) Read(ctx context.Context, s schema.Source) (content Content, er
 	}
 	switch s.Kind {
 	case "File":
+		if r.CheckFile != nil {
+			if err := r.CheckFile(filepath.Join(r.Dir, s.Path)); err != nil {
+				return content, err
+			}
+		}
 		content.File, err = readFile(r.Dir, s.Path)
 		return content, err
 	case "GitRepository":
