@@ -58,6 +58,11 @@ func (o Object) Position(path ...string) manifest.Position {
 	return o.doc.PositionOf(o.path.Child(path...))
 }
 
+// Repeats returns the keys that the object gives again with another value.
+func (o Object) Repeats() []manifest.Repeat {
+	return o.doc.Repeats[o.path.String()]
+}
+
 // Result returns a result that refers to the object.
 func (o Object) Result(severity report.Severity, message string) report.Result {
 	r := report.Result{Severity: severity, Message: message, Ref: o.Ref}

@@ -103,7 +103,13 @@ func (w *writer) blockValue(at span, n *yaml.Node, old, v any, s slot) {
 	}
 	delete(w.live, n.Anchor) // inside the value, its anchor no longer means an earlier one
 	content := w.content(n)
+	word, replacement, isWordEdit := w.wordEdit(n, v)
 	switch {
+	case isWordEdit:
+		w.copy(at.start, word.start)
+		w.write(replacement)
+		w.copy(word.end, at.end)
+		w.doubtful = true
 	case isBlockCollection(n) && sameShape(n, v) && isFilled(v):
 		start := content
 		if header := w.headerEnd(at.start, n); header <= content {
@@ -116,7 +122,7 @@ func (w *writer) blockValue(at span, n *yaml.Node, old, v any, s slot) {
 		w.flowValue(n, old, v)
 		w.copy(w.end(n), at.end)
 	case n.Kind == yaml.ScalarNode && n.Style&^quotedStyles == 0 && !isEmpty(n) &&
-		tree.IsScalar(v) && !w.isLiteral(v, n.Style):
+		tree.IsScalar(v) && !w.isLiteral(v, n.Style) && !isVerbatim(v):
 		w.copy(at.start, content)
 		if w.scalar(v, n.Style, false); w.at(w.end(n)) == '#' {
 			w.write(" ") // only a closing quote may touch a comment
@@ -146,6 +152,7 @@ func (w *writer) remains(at span, n *yaml.Node, s slot) slot {
 	}
 	if n.Style&blockStyles != 0 {
 		body := w.slice(line.end, at.end)
+		s.header, _, _ = strings.Cut(w.slice(w.content(n), lineEnd(w.text, w.content(n))), "#")
 		s.indent = indentOf(strings.TrimLeft(body, "\r\n")) - indentOf(strings.TrimLeft(n.Value, "\n"))
 	}
 	if isBlockCollection(n) && w.content(n) < line.end {

@@ -57,9 +57,10 @@ func isDirectives(text string) bool {
 
 // layout says where the items of a list document are.
 type layout struct {
-	items []span
-	form  form
-	colon int // the offset just past the key and its colon, for a block list
+	items     []span
+	form      form
+	colon     int  // the offset just past the key and its colon, for a block list
+	commented bool // a comment follows a JSON document
 }
 
 // findList looks for a top-level key that holds a block list, and cuts
@@ -122,7 +123,8 @@ func jsonObjects(text string) (objects []span, layouts []layout) {
 			items[i] = span{items[i].start - start, items[i].end - start}
 		}
 		end := skipBlank(text, int(r.InputOffset()))
-		objects, layouts = append(objects, span{start, end}), append(layouts, layout{items: items, form: jsonEntry})
+		commented := strings.Contains(text[r.InputOffset():end], "#")
+		objects, layouts = append(objects, span{start, end}), append(layouts, layout{items: items, form: jsonEntry, commented: commented})
 		start = end
 	}
 	return objects, layouts

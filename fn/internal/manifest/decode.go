@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"encoding/base64"
 	"errors"
 	"maps"
@@ -24,6 +25,10 @@ const (
 type decoder struct {
 	// bare, if set, may give an unquoted scalar a value of its own.
 	bare func(text string) (any, bool)
+	// spelling is set for an embedded document, and learns how it is written.
+	spelling *spelling
+	// repeats holds the key nodes that repeat an earlier key, and whether the value differs.
+	repeats map[*yaml.Node]bool
 
 	size, limit    int // bytes so far, with aliases expanded
 	depth, deepest int
@@ -35,7 +40,7 @@ type decoder struct {
 }
 
 // traits are the features of a document that the writer must take care over.
-type traits struct{ hasAnchors, hasTags, hasBlocks bool }
+type traits struct{ hasAnchors, hasTags, hasBlocks, hasRepeats bool }
 
 // anchored is a value that aliases share, and what each of them adds to the totals.
 type anchored struct {
@@ -98,6 +103,10 @@ func (d *decoder) content(n *yaml.Node) any {
 	d.hasTags = d.hasTags || n.Style&yaml.TaggedStyle != 0
 	if n.Kind == yaml.ScalarNode {
 		d.grow(n, len(n.Value)+1, 0)
+		if d.spelling != nil {
+			d.hasBlocks = d.hasBlocks || n.Style&blockStyles != 0
+			return d.spelling.scalar(n)
+		}
 		return d.scalar(n)
 	}
 	if !d.grow(n, 2, 1) {
@@ -106,7 +115,7 @@ func (d *decoder) content(n *yaml.Node) any {
 	d.depth++
 	defer func() { d.depth-- }()
 	if n.Kind == yaml.MappingNode {
-		return d.mapping(n)
+		return d.spelling.record(d.mapping(n), n)
 	}
 	list := make([]any, len(n.Content))
 	for i, element := range n.Content {
@@ -115,7 +124,7 @@ func (d *decoder) content(n *yaml.Node) any {
 			d.blame(strconv.Itoa(i))
 		}
 	}
-	return list
+	return d.spelling.record(list, n)
 }
 
 // blame adds a token to the path of the fault. The path of a limit says nothing.
@@ -140,15 +149,17 @@ func (d *decoder) mapping(n *yaml.Node) tree.Map {
 			continue
 		}
 		key := d.key(keyNode)
-		if _, repeated := m[key]; repeated && (own == nil || own[key]) {
-			d.fail(keyNode, "the key %q is given twice", key)
-		}
+		earlier, repeated := m[key]
+		repeated = repeated && (own == nil || own[key])
 		if own != nil {
 			own[key] = true
 		}
 		sound := d.fault == nil
 		if m[key] = d.value(valueNode); sound && d.fault != nil {
 			d.blame(key)
+		}
+		if repeated {
+			d.noteRepeat(keyNode, !tree.Equal(earlier, m[key]))
 		}
 	}
 	return m
@@ -190,6 +201,10 @@ func (d *decoder) key(n *yaml.Node) string {
 	if n.Kind == yaml.ScalarNode && n.Style == 0 && n.Anchor == "" && len(n.Value) > len("false") && n.Value[0] > '9' {
 		d.size += len(n.Value) // most keys can be nothing but a string
 		return n.Value
+	}
+	if scalar := cmp.Or(n.Alias, n); d.spelling != nil && scalar.Kind == yaml.ScalarNode {
+		d.value(n)
+		return d.spelling.key(scalar)
 	}
 	switch key := d.value(n).(type) {
 	case nil, Blank:

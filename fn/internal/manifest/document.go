@@ -20,6 +20,9 @@ type Item struct {
 
 	form form
 	gap  string // what stands between this element of a JSON list and the one before
+	// unended is set on the last item of a file of objects that has no last line break.
+	unended bool
+	dialect dialect
 }
 
 type form uint8
@@ -28,6 +31,15 @@ const (
 	document  form = iota
 	dashEntry      // an element of a block list, with its dash
 	jsonEntry      // an element of a JSON list
+)
+
+// dialect says what an item holds, and so by which rules it is read.
+type dialect uint8
+
+const (
+	objects  dialect = iota // Kubernetes objects, which may repeat a key
+	config                  // patches and the like, which may not
+	embedded                // another program's document, held in a string
 )
 
 // Document is a parsed item.
@@ -39,8 +51,13 @@ type Document struct {
 	// In the shell of a list, so many lines were cut out after that line.
 	skipped, skipAfter int
 
-	root   *yaml.Node
-	isJSON bool
+	// Repeats are the keys that are given again with another value, by the path
+	// of the object that holds them. The last value counts.
+	Repeats map[string][]Repeat
+
+	root     *yaml.Node
+	isJSON   bool
+	spelling *spelling // of an embedded document
 	traits
 }
 
@@ -61,13 +78,19 @@ func (it Item) Parse() (*Document, error) {
 
 // read gives the document its value. Its root may have been parsed already.
 func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
+	if d.unended = d.unended && !looksLikeJSON(d.Text); d.unended {
+		d.Text += newlineOf(d.Text) // as kubectl does, which shows in a block scalar at the end
+	}
 	if err := d.load(); err != nil {
 		return nil, d.refine(err)
 	}
 	if d.root == nil {
 		return d, nil
 	}
-	values := decoder{bare: bare, limit: report.MaxObject}
+	if d.dialect == embedded {
+		d.spelling = newSpelling()
+	}
+	values := decoder{bare: bare, spelling: d.spelling, limit: report.MaxObject}
 	if d.holdsItems() {
 		values.limit = report.MaxInput
 	}
@@ -77,6 +100,11 @@ func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
 			if !tree.Fits(item, report.MaxObject, report.MaxDepth) {
 				values.fail(d.root, "%v", report.ErrObject)
 			}
+		}
+	}
+	if values.fault == nil && d.hasRepeats && d.dialect != embedded {
+		if err := d.sortRepeats(values.repeats, d.root, nil); err != nil {
+			return nil, d.refine(err)
 		}
 	}
 	if values.fault != nil {
@@ -167,14 +195,15 @@ func child(n *yaml.Node, token string) *yaml.Node {
 	if i, ok := tree.Index(token); ok && n.Kind == yaml.SequenceNode && i < len(n.Content) {
 		return n.Content[i]
 	}
+	var last *yaml.Node
 	if n.Kind == yaml.MappingNode {
 		for key, value := range pairs(n) {
 			if key.Value == token {
-				return value
+				last = value
 			}
 		}
 	}
-	return nil
+	return last
 }
 
 // find returns the node at a path, or the last one on the way to it.
@@ -250,14 +279,19 @@ func IsList(v any) bool {
 
 // Documents parses every document of a file that is not empty, and cuts no list.
 func Documents(file File) ([]*Document, error) {
-	return documents(file, nil)
+	return documents(file, config, nil)
+}
+
+// Objects is Documents for a file of Kubernetes objects, which may have Repeats.
+func Objects(file File) ([]*Document, error) {
+	return documents(file, objects, nil)
 }
 
 // Patches returns the values of the documents in a file of patches. What was left
 // out after a key or a dash is returned as Blank, and an unquoted scalar that
 // holds the marker, if one is given, as Bare.
 func Patches(file File, marker string) ([]any, error) {
-	docs, err := documents(file, func(s string) (any, bool) {
+	docs, err := documents(file, config, func(s string) (any, bool) {
 		if s == "" {
 			return Blank{}, true
 		}
@@ -272,9 +306,10 @@ func Patches(file File, marker string) ([]any, error) {
 	return values, err
 }
 
-func documents(file File, bare func(string) (any, bool)) ([]*Document, error) {
+func documents(file File, dialect dialect, bare func(string) (any, bool)) ([]*Document, error) {
 	var docs []*Document
 	for _, item := range Whole(file).Items {
+		item.dialect, item.unended = dialect, item.unended && dialect == objects
 		doc, err := (&Document{Item: item}).read(bare)
 		if err != nil {
 			return nil, err

@@ -26,6 +26,8 @@ type encoder struct {
 	noLiterals, usedLiteral bool
 	// early keys come after firstKeys, and before the others.
 	early []string
+	// spelling is set in an embedded document.
+	spelling *spelling
 }
 
 // longestKey is the longest key that YAML allows without a "?" before it.
@@ -102,7 +104,7 @@ func (e *encoder) orderKeys(keys []string) []string {
 func (e *encoder) entries(v any, column int) {
 	switch v := v.(type) {
 	case tree.Map:
-		for _, key := range e.orderKeys(tree.Keys(v)) {
+		for _, key := range e.keysOf(v) {
 			e.field(key, v[key], column)
 		}
 	case []any:
@@ -115,7 +117,7 @@ func (e *encoder) entries(v any, column int) {
 func (e *encoder) field(key string, v any, column int) {
 	e.pad(column)
 	start := len(e.out)
-	if e.scalar(key, 0, false); len(e.out)-start > longestKey {
+	if e.key(key, false); len(e.out)-start > longestKey {
 		e.out = append(slices.Insert(e.out, start, '?', ' '), e.newline...)
 		e.pad(column)
 	}
@@ -137,7 +139,8 @@ type slot struct {
 	anchor  string
 	comment string
 	style   yaml.Style
-	indent  int // of the lines of a block scalar
+	indent  int    // of the lines of a block scalar
+	header  string // of a block scalar, such as |2+
 }
 
 // value fills a slot and ends its last line.
@@ -146,17 +149,24 @@ func (e *encoder) value(v any, s slot) {
 		e.write(" &", s.anchor)
 	}
 	_, isList := v.([]any)
+	origin, tag := e.spelling.origin(v), e.spelling.tagOf(v)
+	asWritten, isVerbatim := v.(verbatim)
 	switch {
+	case isVerbatim:
+		e.verbatimValue(asWritten, s)
 	case e.isLiteral(v, s.style):
 		e.literal(v.(string), s)
 	case tree.IsScalar(v):
 		e.write(" ")
 		e.scalar(v, s.style, false)
 		e.write(s.comment, e.newline)
-	case !isFilled(v):
+	case !isFilled(v), origin != nil && origin.Style&yaml.FlowStyle != 0:
 		e.write(" ")
 		e.flow(v)
 		e.write(s.comment, e.newline)
+	case tag != "":
+		e.write(" ", tag, s.comment, e.newline)
+		e.entries(v, s.column+e.step)
 	case s.inList:
 		if s.anchor != "" || s.comment != "" {
 			e.write(s.comment, e.newline)
@@ -171,43 +181,22 @@ func (e *encoder) value(v any, s slot) {
 	}
 }
 
-// isLiteral reports whether v is written as a block where a scalar of that style stood.
-func (e *encoder) isLiteral(v any, style yaml.Style) bool {
-	text, _ := v.(string)
-	return !e.noLiterals && style&yaml.DoubleQuotedStyle == 0 &&
-		(strings.Contains(text, "\n") || style&yaml.LiteralStyle != 0) && fitsLiteral(text)
-}
-
-func (e *encoder) literal(text string, s slot) {
-	e.usedLiteral = true
-	if s.indent <= s.column || s.indent > s.column+9 {
-		s.indent = s.column + min(e.step, 9)
-	}
-	e.write(" |")
-	if first := strings.TrimLeft(text, "\n")[0]; first == ' ' || first == '\t' {
-		e.write(strconv.Itoa(s.indent - s.column))
-	}
-	if !strings.HasSuffix(text, "\n") {
-		e.write("-")
-	}
-	e.write(s.comment, e.newline)
-	for line := range strings.Lines(text) {
-		if line != "\n" {
-			e.pad(s.indent)
-		}
-		e.write(strings.TrimSuffix(line, "\n"), e.newline)
-	}
-}
-
 // scalar writes a scalar on one line, in the quotes of the one it replaces.
 func (e *encoder) scalar(v any, style yaml.Style, inFlow bool) {
+	switch special := v.(type) {
+	case verbatim:
+		e.verbatim(special)
+		return
+	case variable:
+		v, style = special.text, special.style(style)
+	}
 	text, isString := v.(string)
 	switch {
 	case isString && e.json:
 		e.write(tree.JSON(text))
 	case isString && style&yaml.SingleQuotedStyle != 0 && printable(text, ""):
 		e.write("'", strings.ReplaceAll(text, "'", "''"), "'")
-	case isString && (style&quotedStyles != 0 || needsQuotes(text, inFlow)):
+	case isString && (style&quotedStyles != 0 || needsQuotes(text, inFlow) && !e.spelling.leavesBare(text, inFlow)):
 		e.out = strconv.AppendQuoteToGraphic(e.out, text) // Go's escapes are all YAML's too
 	default:
 		text = tree.Text(v)
@@ -220,10 +209,13 @@ func (e *encoder) scalar(v any, style yaml.Style, inFlow bool) {
 
 // flow writes a value on one line, inside a flow collection.
 func (e *encoder) flow(v any) {
+	if tag := e.spelling.tagOf(v); tag != "" {
+		e.write(tag, " ")
+	}
 	switch v := v.(type) {
 	case tree.Map:
 		e.write("{")
-		for i, key := range e.orderKeys(tree.Keys(v)) {
+		for i, key := range e.keysOf(v) {
 			e.comma(i)
 			e.flowKey(key)
 			e.flow(v[key])
@@ -256,7 +248,7 @@ func (e *encoder) space() string {
 
 func (e *encoder) flowKey(key string) {
 	start := len(e.out)
-	if e.scalar(key, 0, true); len(e.out)-start > longestKey && !e.json {
+	if e.key(key, true); len(e.out)-start > longestKey && !e.json {
 		e.out = slices.Insert(e.out, start, '?', ' ')
 	}
 	e.write(":", e.space())

@@ -214,7 +214,7 @@ func (w *writer) flowEntry(e flowEntry, n *yaml.Node, s step) {
 			}
 			w.flowValue(value, s.old, s.value)
 			return
-		case s.value == nil:
+		case s.value == nil, s.value == verbatim{}:
 			w.define(value, nil)
 			w.copy(e.start, e.end)
 			return

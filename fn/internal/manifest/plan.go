@@ -72,6 +72,7 @@ func (w *writer) planMap(n *yaml.Node, old, m tree.Map) []step {
 			}
 		}
 	}
+	last := w.lastEntries(n)
 	for i := range entryCount(n) {
 		keyNode, valueNode := entryNodes(n, i)
 		if isMerge(keyNode) {
@@ -90,9 +91,16 @@ func (w *writer) planMap(n *yaml.Node, old, m tree.Map) []step {
 		if merges {
 			s.old, given[key] = w.valueOf(valueNode), v
 		}
+		if i < last[key] { // an earlier copy of a repeated key stays only while the key is not edited
+			if !tree.Equal(old[key], v) {
+				continue
+			}
+			s.old = w.valueOf(valueNode)
+			s.value = s.old
+		}
 		steps = append(steps, s)
 	}
-	if !merges && len(steps) == len(m) {
+	if !merges && last == nil && len(steps) == len(m) {
 		return steps
 	}
 	var added []string

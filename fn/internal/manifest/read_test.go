@@ -123,7 +123,7 @@ func FuzzCut(f *testing.F) {
 		file := manifest.File{Text: text}
 		cut := manifest.Cut(file)
 		if !strings.Contains(text, "\ufeff") {
-			require.Equal(t, text, cut.Text(nil))
+			require.Equal(t, text, cut.Source(nil))
 		}
 		requireParseEachAgrees(t, cut.Items)
 		want, wholeErr := valuesOf(manifest.Whole(file))

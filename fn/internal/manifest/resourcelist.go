@@ -94,6 +94,7 @@ func ended(item Item, edit Edit) string {
 	if item.Text = cmp.Or(edit.Text, item.Text); strings.HasSuffix(item.Text, "\n") {
 		return item.Text
 	}
+	item.unended = false // a host reads the list as it stands
 	if doc, err := item.Parse(); err == nil {
 		if stripped := doc.withStrippedEnd(); stripped != nil {
 			return stripped.Text

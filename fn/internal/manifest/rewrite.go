@@ -26,22 +26,30 @@ type writer struct {
 // Rewrite returns the item's text, changed to hold v. If the changes cannot be
 // made in place, it encodes v anew, without comments, and reports inPlace false.
 func (d *Document) Rewrite(v any) (text string, inPlace bool) {
+	text, inPlace = d.rewrite(v)
+	if lastLine := d.Text[lineStart(d.Text, max(len(d.Text)-1, 0)):]; d.unended && strings.HasSuffix(text, lastLine) {
+		text = strings.TrimSuffix(text, newlineOf(d.Text))
+	}
+	return text, inPlace
+}
+
+func (d *Document) rewrite(v any) (text string, inPlace bool) {
 	for _, noLiterals := range []bool{false, true} {
 		if text, ok := d.splice(v, noLiterals); ok {
 			return text, true
 		}
 	}
 	if stripped := d.withStrippedEnd(); stripped != nil {
-		return stripped.Rewrite(v)
+		return stripped.rewrite(v)
 	}
 	e := encoder{newline: newlineOf(d.Text), step: 2, json: d.isJSON}
 	switch {
 	case d.form == dashEntry:
-		e.element(v, d.dashColumn())
+		e.element(d.markVariables(v), d.dashColumn())
 	case d.isJSON:
 		e.flow(v)
 	default:
-		e.document(v)
+		e.document(d.markVariables(v))
 	}
 	return string(e.out), false
 }
@@ -62,17 +70,17 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 		source += newline
 	}
 	w := writer{
-		encoder: encoder{out: make([]byte, 0, len(source)+256), newline: newline, json: d.isJSON, noLiterals: noLiterals},
+		encoder: encoder{out: make([]byte, 0, len(source)+256), newline: newline, json: d.isJSON, noLiterals: noLiterals, spelling: d.spelling},
 		locator: newLocator(source, d.isJSON),
 		doc:     d,
 	}
 	// Whether a line may hold a tab depends on the style of the value above it.
-	w.doubtful = d.hasAnchors || d.hasTags || unended && d.hasBlocks || !d.isJSON && strings.Contains(source, "\t")
+	w.doubtful = d.hasAnchors || d.hasTags || d.hasRepeats || d.spelling != nil || unended && d.hasBlocks || !d.isJSON && strings.Contains(source, "\t")
 	if d.hasAnchors {
 		w.live = map[string]any{}
 	}
 	w.learnIndentation()
-	if !w.root(v) {
+	if !w.root(d.markVariables(v)) {
 		return "", false
 	}
 	text := string(w.out)
@@ -80,7 +88,7 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 		text = strings.TrimSuffix(text, newline)
 	}
 	if w.doubtful || w.unusual || w.usedLiteral {
-		back, err := Item{Text: text, form: d.form}.Parse()
+		back, err := Item{Text: text, form: d.form, dialect: d.dialect}.Parse()
 		return text, err == nil && tree.Equal(back.Value, v)
 	}
 	return text, true
@@ -103,6 +111,10 @@ func (w *writer) root(v any) bool {
 		start := lineStart(w.text, w.content(n))
 		w.copy(0, start)
 		w.block(start, n, old, v)
+	case isBlockCollection(n) && sameShape(n, v) && w.spelling != nil:
+		end = lineEnd(w.text, w.end(n))
+		w.copy(0, w.content(n))
+		w.document(v)
 	default:
 		return false
 	}
@@ -122,6 +134,7 @@ func (d *Document) withStrippedEnd() *Document {
 		return nil
 	}
 	l, item := newLocator(d.Text, false), d.Item
+	item.unended = false
 	header := l.content(n) + 1
 	item.Text = d.Text[:header] + "-" + strings.TrimLeft(d.Text[header:], "+-") + newlineOf(d.Text)
 	if stripped, err := item.Parse(); err == nil && tree.Equal(stripped.Value, d.Value) {
@@ -204,7 +217,7 @@ func (w *writer) valueOf(n *yaml.Node) any { return w.decoder().value(n) }
 
 func (w *writer) decoder() *decoder {
 	if w.values == nil {
-		w.values = &decoder{limit: 1 << 30}
+		w.values = &decoder{limit: 1 << 30, spelling: w.spelling}
 		if w.doc.hasAnchors {
 			w.values.value(w.doc.root)
 		}

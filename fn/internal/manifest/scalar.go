@@ -83,6 +83,6 @@ func printable(s, allowed string) bool {
 
 // fitsLiteral reports whether a string is written well as a literal block.
 func fitsLiteral(s string) bool {
-	body := strings.TrimSuffix(s, "\n")
+	body := strings.TrimRight(s, "\n")
 	return strings.Trim(body[lineStart(body, len(body)):], " \t") != "" && printable(s, "\n\t")
 }

@@ -1,8 +1,6 @@
 package manifest
 
 import (
-	"bufio"
-	"io"
 	"slices"
 	"strings"
 )
@@ -18,6 +16,8 @@ type part struct {
 	lead, trail string
 	items       span // in Stream.Items
 	continues   bool // it is a JSON object that follows another with no marker
+	isJSON      bool
+	commented   bool // it is JSON with a comment after it
 	list        *frame
 }
 
@@ -43,12 +43,13 @@ func newStream(files []File, cutLists bool) *Stream {
 		for _, sec := range all {
 			body := strings.TrimPrefix(sec.body, "\ufeff") // left by concatenating files
 			objects, layouts := jsonObjects(body)
-			if objects == nil {
+			isJSON := objects != nil
+			if !isJSON {
 				objects, layouts = []span{{0, len(body)}}, []layout{findList(body, "items")}
 			}
 			at := Position{file.Name, sec.line}
 			for i, object := range objects {
-				p := part{continues: i > 0}
+				p := part{continues: i > 0, isJSON: isJSON}
 				if i == 0 {
 					p.lead = sec.lead
 				} else {
@@ -58,10 +59,13 @@ func newStream(files []File, cutLists bool) *Stream {
 					p.trail = sec.trail
 				}
 				item := Item{Position: at, Text: body[object.start:object.end]}
+				p.commented = layouts[i].commented
 				if cutLists {
 					p.list = newFrame(item, layouts[i])
 				}
 				s.add(p, item)
+				last := &s.Items[len(s.Items)-1]
+				last.unended = !isJSON && last.Text != "" && !strings.HasSuffix(last.Text, "\n")
 			}
 		}
 	}
@@ -111,104 +115,4 @@ func (s *Stream) add(p part, doc Item) {
 	}
 	p.items.end = len(s.Items)
 	s.parts = append(s.parts, p)
-}
-
-// Edit is what becomes of an item. The zero Edit leaves it as it is.
-type Edit struct {
-	Text   string
-	Remove bool
-}
-
-// Write writes the stream with an edit applied to each item, or with none if
-// edits is nil.
-func (s *Stream) Write(w io.Writer, edits []Edit) error {
-	size := 0
-	for i := range s.Items {
-		size += len(s.Items[i].Text)
-	}
-	out := &output{Writer: bufio.NewWriterSize(w, min(size, 128<<10))}
-	closed, previous := true, -1
-	for i, p := range s.parts {
-		if p.list == nil && edits != nil && edits[p.items.start].Remove {
-			continue
-		}
-		if !p.continues || previous < i-1 {
-			out.separate(p.lead, closed)
-		}
-		out.write(p.lead)
-		s.writePart(out, p, edits)
-		if p.trail != "" {
-			out.separate("", true)
-			out.write(p.trail)
-		}
-		closed, previous = p.trail != "", i
-	}
-	return out.Flush()
-}
-
-func (s *Stream) writePart(out *output, p part, edits []Edit) {
-	var head, tail string
-	if p.list != nil {
-		head, tail = p.list.head, p.list.tail
-	}
-	empty := true
-	for i := p.items.start; i < p.items.end; i++ {
-		item, edit := &s.Items[i], Edit{}
-		if edits != nil {
-			edit = edits[i]
-		}
-		switch {
-		case edit.Remove:
-			continue
-		case empty:
-			out.write(head)
-		default:
-			out.write(item.gap)
-		}
-		if empty = false; edit.Text == "" {
-			edit.Text = item.Text
-		}
-		out.write(edit.Text)
-	}
-	if empty && p.list.layout.form == dashEntry {
-		out.write(head[:p.list.layout.colon] + " []" + head[p.list.layout.colon:])
-	} else if empty {
-		out.write(head)
-	}
-	out.write(tail)
-}
-
-// output remembers how the text so far ends. A write error shows at Flush.
-type output struct {
-	*bufio.Writer
-	last string
-}
-
-func (o *output) write(text string) {
-	if text != "" {
-		_, _ = o.WriteString(text)
-		o.last = text
-	}
-}
-
-// separate keeps the next document apart from one that may come from another
-// file, or whose neighbour was removed.
-func (o *output) separate(lead string, closed bool) {
-	if o.last == "" {
-		return
-	}
-	newline := newlineOf(o.last)
-	if !strings.HasSuffix(o.last, "\n") {
-		o.write(newline)
-	}
-	if lead == "" && !closed {
-		o.write("---" + newline)
-	}
-}
-
-// Text returns what Write would write.
-func (s *Stream) Text(edits []Edit) string {
-	var text strings.Builder
-	_ = s.Write(&text, edits) // a Builder takes any write
-	return text.String()
 }

@@ -158,7 +158,7 @@ func withTemplates(v any, parse func(string) *expr.Template) (any, bool) {
 
 func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 	if o.path == nil && o.from == nil && o.value == nil {
-		return patcher.Apply(o.Operation)
+		return patcher.Edit(o.Operation)
 	}
 	op, f := o.Operation, &filler{scope: s}
 	if o.path != nil {
@@ -173,7 +173,7 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 	if o.value != nil {
 		op.Value = func(t *schema.Type, _ any) any { return f.value(o.value, t) }
 	}
-	fault := patcher.Apply(op)
+	fault := patcher.Edit(op)
 	if f.fault != nil {
 		return f.fault.Under(op.Path...)
 	}

@@ -79,7 +79,7 @@ func (w *walker) descend(at place, key string, path tree.Path) (any, *report.Fau
 	case []any:
 		return w.inList(v, at, path)
 	case string:
-		return w.inString(v, path)
+		return w.inString(v, key, path)
 	case nil:
 		return w.absent(at, key, path, func() (*report.Fault, bool) { return report.Faultf("is null"), false })
 	}

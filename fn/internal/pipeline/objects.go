@@ -104,6 +104,7 @@ func (b *batch) document(doc *manifest.Document) manifest.Edit {
 
 // object returns what to write for an object or a list, or nil for nothing.
 func (b *batch) object(o krm.Object) tree.Map {
+	b.results = append(b.results, b.Program.CheckRepeatedKeys(o)...)
 	if manifest.IsList(o.Value) {
 		return b.list(o)
 	}

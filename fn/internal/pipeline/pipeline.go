@@ -138,6 +138,9 @@ func (r *Run) compile(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	for _, o := range support {
+		results = append(results, r.Program.CheckRepeatedKeys(o)...)
+	}
 	if r.job.Strict {
 		results.Strict()
 	}
@@ -182,7 +185,7 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 func readObjects(files []manifest.File) (objects []krm.Object, err error) {
 	var results report.Results
 	for _, file := range files {
-		docs, err := manifest.Documents(file)
+		docs, err := manifest.Objects(file)
 		results = append(results, report.Of(err)...)
 		for _, doc := range docs {
 			objects = append(objects, krm.Objects(doc)...)

@@ -1,0 +1,103 @@
+package manifest
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// Embedded is a YAML or JSON document that a string holds for another program.
+// Its keys are the text that they are written as.
+type Embedded struct {
+	// Value holds scalars that remember their tag or spelling. They may be moved
+	// about in it; whatever else reads one must go through Plain.
+	Value any
+
+	stream *Stream
+	index  int
+	doc    *Document // nil if the string holds only comments
+}
+
+// ReadEmbedded reads a string that holds one document, or none.
+func ReadEmbedded(text string) (*Embedded, *report.Fault) {
+	e := &Embedded{stream: Whole(File{Text: text})}
+	for i, item := range e.stream.Items {
+		item.dialect, item.unended = embedded, false
+		doc, err := item.Parse()
+		switch {
+		case err != nil:
+			return nil, report.Faultf("the path goes on inside this string, which is not YAML or JSON: %v", err)
+		case !item.HasContent():
+		case e.doc != nil:
+			return nil, report.Faultf("the path goes on inside this string, which holds more than one document")
+		default:
+			e.Value, e.index, e.doc = doc.Value, i, doc
+		}
+	}
+	return e, nil
+}
+
+// IsEmpty reports whether the string holds no more than comments.
+func (e *Embedded) IsEmpty() bool { return e.doc == nil }
+
+// Rewrite returns the string, changed to hold v. An empty one starts a document
+// in the format that the name of its file suggests.
+func (e *Embedded) Rewrite(v any, name string) (string, *report.Fault) {
+	if e.IsEmpty() {
+		return start(e.stream.Source(nil), v, name), nil
+	}
+	e.doc.spelling.inherit(e.Value, v)
+	text, inPlace := e.doc.Rewrite(v)
+	if !inPlace {
+		return "", report.Faultf("the document in this string cannot be changed without losing its format; replace the whole string")
+	}
+	edits := make([]Edit, len(e.stream.Items))
+	edits[e.index].Text = text
+	return e.stream.Source(edits), nil
+}
+
+func start(comments string, v any, name string) string {
+	if strings.TrimSpace(comments) == "" {
+		comments = ""
+	}
+	if comments == "" && strings.HasSuffix(name, ".json") {
+		return tree.JSON(v) + "\n"
+	}
+	e := encoder{out: []byte(comments), newline: newlineOf(comments), step: 2}
+	if comments != "" && !strings.HasSuffix(comments, "\n") {
+		e.write(e.newline)
+	}
+	e.document(v)
+	return string(e.out)
+}
+
+// Plain returns a part of an embedded document as an ordinary value.
+func Plain(v any) any {
+	switch v := v.(type) {
+	case verbatim:
+		return v.plain()
+	case tree.Map:
+		m := make(tree.Map, len(v))
+		for key, child := range v {
+			m[key] = Plain(child)
+		}
+		return m
+	case []any:
+		list := slices.Clone(v)
+		for i, element := range v {
+			list[i] = Plain(element)
+		}
+		return list
+	}
+	return v
+}
+
+// Spells reports whether a scalar of an embedded document is v to every reader, as 1.0 is 1.
+func Spells(written, v any) bool {
+	const exactDigits = 15
+	w, ok := written.(verbatim)
+	return ok && w.tag == "" && tree.Same(w.plain(), v) && (v == nil || len(w.text) <= exactDigits && json.Valid([]byte(w.text)))
+}

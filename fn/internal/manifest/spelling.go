@@ -1,0 +1,191 @@
+package manifest
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// verbatim is a scalar of an embedded document that means more than its value
+// says: one with a tag, or a spelling such as on, ~, 010 or 1.10.
+type verbatim struct {
+	tag, text string
+	style     yaml.Style
+}
+
+func isVerbatim(v any) bool {
+	_, ok := v.(verbatim)
+	return ok
+}
+
+// plain returns the value that comes nearest.
+func (v verbatim) plain() any {
+	value, err := Resolve(v.text)
+	if err != nil || v.tag != "" && !slices.Contains([]string{"!!int", "!!float", "!!bool", "!!null"}, v.tag) {
+		return v.text
+	}
+	return value
+}
+
+// MarshalJSON gives the text that selectors match and messages show.
+func (v verbatim) MarshalJSON() ([]byte, error) {
+	if v.tag == "" && json.Valid([]byte(v.text)) {
+		return []byte(v.text), nil
+	}
+	return json.Marshal(v.plain())
+}
+
+// spelling is how an embedded document writes what its values cannot tell. It
+// lets a part be written the same way in another place. Nil knows nothing.
+type spelling struct {
+	origins map[uintptr]origin
+	// keys holds the style of each key's first use. bare holds the strings that we would quote and the document does not.
+	keys map[string]yaml.Style
+	bare map[string]bool
+}
+
+// origin is the node of a map or list. It holds the value, so that no other takes its address.
+type origin struct {
+	value any
+	node  *yaml.Node
+}
+
+func newSpelling() *spelling {
+	return &spelling{map[uintptr]origin{}, map[string]yaml.Style{}, map[string]bool{}}
+}
+
+func tagOf(n *yaml.Node) string {
+	switch {
+	case n == nil, n.Style&yaml.TaggedStyle == 0:
+		return ""
+	case strings.HasPrefix(n.Tag, "!"):
+		return n.Tag
+	}
+	return "!<" + n.Tag + ">"
+}
+
+func (s *spelling) scalar(n *yaml.Node) any {
+	written := verbatim{tagOf(n), n.Value, n.Style &^ yaml.TaggedStyle}
+	if written.tag != "" {
+		return written
+	}
+	if written.style != 0 {
+		return n.Value
+	}
+	v, err := Resolve(n.Value)
+	_, isString := v.(string)
+	if err != nil || !isString && Inline(v) != n.Value {
+		return written
+	}
+	if isString && printable(n.Value, "") && needsQuotes(n.Value, false) {
+		s.bare[n.Value] = true
+	}
+	return v
+}
+
+func (s *spelling) key(n *yaml.Node) string {
+	if _, known := s.keys[n.Value]; !known && n.Value != "" && printable(n.Value, "") {
+		s.keys[n.Value] = n.Style & (quotedStyles | blockStyles)
+	}
+	return n.Value
+}
+
+// record notes the node of a map or list, which it returns.
+func (s *spelling) record(v any, n *yaml.Node) any {
+	if s != nil && isFilled(v) {
+		s.origins[reflect.ValueOf(v).Pointer()] = origin{v, n}
+	}
+	return v
+}
+
+func (s *spelling) origin(v any) *yaml.Node {
+	if s == nil || !isFilled(v) {
+		return nil
+	}
+	return s.origins[reflect.ValueOf(v).Pointer()].node
+}
+
+func (s *spelling) tagOf(v any) string { return tagOf(s.origin(v)) }
+
+// inherit gives the edited copies of maps and lists the origins of what they were copied from.
+func (s *spelling) inherit(old, v any) {
+	n := s.origin(old)
+	if n == nil || s.origin(v) != nil || !sameShape(n, v) {
+		return
+	}
+	s.record(v, n)
+	for key, child := range tree.At[tree.Map](v) {
+		s.inherit(tree.Get(old, key), child)
+	}
+	if list := tree.At[[]any](v); len(list) == len(tree.At[[]any](old)) {
+		for i, element := range list {
+			s.inherit(old.([]any)[i], element)
+		}
+	}
+}
+
+func (s *spelling) leavesBare(text string, inFlow bool) bool {
+	return s != nil && s.bare[text] && (!inFlow || !strings.ContainsAny(text, ",[]{}?"))
+}
+
+// keysOf returns a map's keys in the order of its origin, if it has one.
+func (e *encoder) keysOf(m tree.Map) []string {
+	keys, n := e.orderKeys(tree.Keys(m)), e.spelling.origin(m)
+	if n != nil {
+		rank := map[string]int{}
+		for i := 0; i < len(n.Content); i += 2 {
+			rank[n.Content[i].Value] = i - len(n.Content)
+		}
+		slices.SortStableFunc(keys, func(a, b string) int { return rank[a] - rank[b] })
+	}
+	return keys
+}
+
+// key writes a key as an embedded document writes it elsewhere, or else as any string.
+func (e *encoder) key(key string, inFlow bool) {
+	var style yaml.Style
+	known := false
+	if e.spelling != nil {
+		style, known = e.spelling.keys[key]
+	}
+	if known && style == 0 && (!inFlow || !strings.ContainsAny(key, ",[]{}?")) {
+		e.write(key)
+	} else {
+		e.scalar(key, style, inFlow)
+	}
+}
+
+// verbatimValue fills a slot, and verbatim writes on one line.
+func (e *encoder) verbatimValue(v verbatim, s slot) {
+	if v.style&blockStyles != 0 && e.isLiteral(v.text, v.style) {
+		s.style, s.header = v.style, ""
+		e.write(" ", v.tag)
+		e.literal(v.text, s)
+		return
+	}
+	if v != (verbatim{}) {
+		e.write(" ")
+	}
+	e.verbatim(v)
+	e.write(s.comment, e.newline)
+}
+
+func (e *encoder) verbatim(v verbatim) {
+	if v.tag != "" {
+		e.write(v.tag, " ")
+	}
+	switch v.style {
+	case 0:
+		e.write(v.text)
+	case yaml.SingleQuotedStyle:
+		e.scalar(v.text, v.style, false)
+	default:
+		e.out = strconv.AppendQuoteToGraphic(e.out, v.text)
+	}
+}
