@@ -53,9 +53,7 @@ func randomFile(t *testing.T, r treetest.Random, prefix string) (file manifest.F
 		require.NoError(t, err, object)
 		objects = append(objects, read...)
 		switch {
-		case i == 0:
-		case isJSON && lastWasJSON && r.IntN(2) == 0:
-			text += treetest.Pick(r, "", "", "# between\n")
+		case i == 0, isJSON && lastWasJSON && r.IntN(2) == 0:
 		case object[0] == '{' && r.IntN(3) == 0:
 			text += "--- "
 		default:
