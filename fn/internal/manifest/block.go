@@ -64,9 +64,9 @@ func (w *writer) block(start int, n *yaml.Node, old, v any) {
 			w.blockEntry(entries[s.from], n, s, column)
 		case n.Kind == yaml.MappingNode:
 			passRemoved(len(entries))
-			w.field(s.key, s.value, column)
+			w.field(s.key, s.value, slot{column: column})
 		default:
-			w.element(s.value, column)
+			w.element(s.value, slot{column: column})
 		}
 	}
 	passRemoved(len(entries))
@@ -83,7 +83,7 @@ func (w *writer) blockEntry(e blockEntry, n *yaml.Node, s step, column int) {
 	key, value := entryNodes(n, s.from)
 	w.comments(e.above)
 	if e.value.start < 0 || key != nil && key.Kind == yaml.AliasNode && !w.stays(key, nil, s.key) {
-		w.field(s.key, s.value, column)
+		w.field(s.key, s.value, slot{column: column})
 		return
 	}
 	w.pad(column)

@@ -78,7 +78,8 @@ func (it Item) Parse() (*Document, error) {
 
 // read gives the document its value. Its root may have been parsed already.
 func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
-	if d.unended = d.unended && !looksLikeJSON(d.Text); d.unended {
+	d.unended = d.unended && !looksLikeJSON(d.Text)
+	if d.unended {
 		d.Text += newlineOf(d.Text) // as kubectl does, which shows in a block scalar at the end
 	}
 	if err := d.load(); err != nil {

@@ -102,33 +102,35 @@ func (e *encoder) orderKeys(keys []string) []string {
 
 // entries writes a map or list that is not empty, in block style.
 func (e *encoder) entries(v any, column int) {
+	styles := e.spelling.stylesIn(v)
 	switch v := v.(type) {
 	case tree.Map:
 		for _, key := range e.keysOf(v) {
-			e.field(key, v[key], column)
+			e.field(key, v[key], slot{column: column, style: styles[key]})
 		}
 	case []any:
-		for _, element := range v {
-			e.element(element, column)
+		for i, element := range v {
+			e.element(element, slot{column: column, style: styles[i]})
 		}
 	}
 }
 
-func (e *encoder) field(key string, v any, column int) {
-	e.pad(column)
+func (e *encoder) field(key string, v any, s slot) {
+	e.pad(s.column)
 	start := len(e.out)
 	if e.key(key, false); len(e.out)-start > longestKey {
 		e.out = append(slices.Insert(e.out, start, '?', ' '), e.newline...)
-		e.pad(column)
+		e.pad(s.column)
 	}
 	e.write(":")
-	e.value(v, slot{column: column})
+	e.value(v, s)
 }
 
-func (e *encoder) element(v any, column int) {
-	e.pad(column)
+func (e *encoder) element(v any, s slot) {
+	s.inList = true
+	e.pad(s.column)
 	e.write("-")
-	e.value(v, slot{column: column, inList: true})
+	e.value(v, s)
 }
 
 // slot is the place after a key's colon or a dash, and what stays of the value
@@ -212,24 +214,33 @@ func (e *encoder) flow(v any) {
 	if tag := e.spelling.tagOf(v); tag != "" {
 		e.write(tag, " ")
 	}
+	styles := e.spelling.stylesIn(v)
 	switch v := v.(type) {
 	case tree.Map:
 		e.write("{")
 		for i, key := range e.keysOf(v) {
 			e.comma(i)
 			e.flowKey(key)
-			e.flow(v[key])
+			e.inFlow(v[key], styles[key])
 		}
 		e.write("}")
 	case []any:
 		e.write("[")
 		for i, element := range v {
 			e.comma(i)
-			e.flow(element)
+			e.inFlow(element, styles[i])
 		}
 		e.write("]")
 	default:
 		e.scalar(v, 0, true)
+	}
+}
+
+func (e *encoder) inFlow(v any, style yaml.Style) {
+	if tree.IsScalar(v) {
+		e.scalar(v, style, true)
+	} else {
+		e.flow(v)
 	}
 }
 

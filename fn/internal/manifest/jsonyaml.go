@@ -36,3 +36,12 @@ func isYAMLFor(text string, v any) bool {
 	root, err := loadYAML(text)
 	return err == nil && root != nil && tree.Equal((&decoder{limit: 1 << 30}).value(root), v)
 }
+
+// withoutTabbedEnd drops the blank lines after a JSON document if they hold a tab, since YAML takes over there.
+func withoutTabbedEnd(text string) string {
+	end := lineEnd(text, len(strings.TrimRight(text, " \t\r\n")))
+	if strings.Contains(text[end:], "\t") {
+		return text[:end]
+	}
+	return text
+}

@@ -27,7 +27,7 @@ type writer struct {
 // made in place, it encodes v anew, without comments, and reports inPlace false.
 func (d *Document) Rewrite(v any) (text string, inPlace bool) {
 	text, inPlace = d.rewrite(v)
-	if lastLine := d.Text[lineStart(d.Text, max(len(d.Text)-1, 0)):]; d.unended && strings.HasSuffix(text, lastLine) {
+	if d.unended && (!d.hasBlocks || strings.HasSuffix(text, d.Text[lineStart(d.Text, len(d.Text)-1):])) {
 		text = strings.TrimSuffix(text, newlineOf(d.Text))
 	}
 	return text, inPlace
@@ -45,7 +45,7 @@ func (d *Document) rewrite(v any) (text string, inPlace bool) {
 	e := encoder{newline: newlineOf(d.Text), step: 2, json: d.isJSON}
 	switch {
 	case d.form == dashEntry:
-		e.element(d.markVariables(v), d.dashColumn())
+		e.element(d.markVariables(v), slot{column: d.dashColumn()})
 	case d.isJSON:
 		e.flow(v)
 	default:

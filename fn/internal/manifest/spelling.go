@@ -1,45 +1,14 @@
 package manifest
 
 import (
-	"encoding/json"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
-
-// verbatim is a scalar of an embedded document that means more than its value
-// says: one with a tag, or a spelling such as on, ~, 010 or 1.10.
-type verbatim struct {
-	tag, text string
-	style     yaml.Style
-}
-
-func isVerbatim(v any) bool {
-	_, ok := v.(verbatim)
-	return ok
-}
-
-// plain returns the value that comes nearest.
-func (v verbatim) plain() any {
-	value, err := Resolve(v.text)
-	if err != nil || v.tag != "" && !slices.Contains([]string{"!!int", "!!float", "!!bool", "!!null"}, v.tag) {
-		return v.text
-	}
-	return value
-}
-
-// MarshalJSON gives the text that selectors match and messages show.
-func (v verbatim) MarshalJSON() ([]byte, error) {
-	if v.tag == "" && json.Valid([]byte(v.text)) {
-		return []byte(v.text), nil
-	}
-	return json.Marshal(v.plain())
-}
 
 // spelling is how an embedded document writes what its values cannot tell. It
 // lets a part be written the same way in another place. Nil knows nothing.
@@ -113,6 +82,24 @@ func (s *spelling) origin(v any) *yaml.Node {
 
 func (s *spelling) tagOf(v any) string { return tagOf(s.origin(v)) }
 
+// stylesIn returns the styles of the scalars in the origin of a map or list, by key or index.
+func (s *spelling) stylesIn(v any) map[any]yaml.Style {
+	n := s.origin(v)
+	if n == nil {
+		return nil
+	}
+	styles := map[any]yaml.Style{}
+	for i := range entryCount(n) {
+		key, value := entryNodes(n, i)
+		if key == nil {
+			styles[i] = value.Style
+		} else {
+			styles[key.Value] = value.Style
+		}
+	}
+	return styles
+}
+
 // inherit gives the edited copies of maps and lists the origins of what they were copied from.
 func (s *spelling) inherit(old, v any) {
 	n := s.origin(old)
@@ -158,34 +145,5 @@ func (e *encoder) key(key string, inFlow bool) {
 		e.write(key)
 	} else {
 		e.scalar(key, style, inFlow)
-	}
-}
-
-// verbatimValue fills a slot, and verbatim writes on one line.
-func (e *encoder) verbatimValue(v verbatim, s slot) {
-	if v.style&blockStyles != 0 && e.isLiteral(v.text, v.style) {
-		s.style, s.header = v.style, ""
-		e.write(" ", v.tag)
-		e.literal(v.text, s)
-		return
-	}
-	if v != (verbatim{}) {
-		e.write(" ")
-	}
-	e.verbatim(v)
-	e.write(s.comment, e.newline)
-}
-
-func (e *encoder) verbatim(v verbatim) {
-	if v.tag != "" {
-		e.write(v.tag, " ")
-	}
-	switch v.style {
-	case 0:
-		e.write(v.text)
-	case yaml.SingleQuotedStyle:
-		e.scalar(v.text, v.style, false)
-	default:
-		e.out = strconv.AppendQuoteToGraphic(e.out, v.text)
 	}
 }

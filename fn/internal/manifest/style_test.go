@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/tree/treetest"
 )
@@ -55,4 +56,26 @@ func TestVariablesAreQuotedWhereAStringIsMeant(t *testing.T) {
 		got, _ := parse(t, text).Rewrite(treetest.Value(t, want))
 		assert.Equal(t, want, got)
 	}
+}
+
+// FuzzEmbedded checks that an edit of an embedded document reads back, or is refused.
+func FuzzEmbedded(f *testing.F) {
+	for i, text := range append(samples(f), "a: &a {on: 1.0, r: !Ref x}\nb: *a\nc: !If\n- ~\n- !Sub |\n  x\n") {
+		f.Add(text, uint64(i))
+	}
+	f.Fuzz(func(t *testing.T, text string, seed uint64) {
+		doc, fault := manifest.ReadEmbedded(text)
+		if fault != nil || tree.IsScalar(doc.Value) || !tree.Fits(doc.Value, 1<<16, 100) {
+			return
+		}
+		want := treetest.New(seed).Edit(doc.Value)
+		got, fault := doc.Rewrite(want, "")
+		if fault != nil {
+			return
+		}
+		back, fault := manifest.ReadEmbedded(got)
+		if assert.Nil(t, fault, "%q\nbecame\n%q", text, got) {
+			assert.Equal(t, want, back.Value, "%q\nbecame\n%q", text, got)
+		}
+	})
 }

@@ -45,10 +45,14 @@ func (s *Stream) Write(w io.Writer, edits []Edit) error {
 			closed = false
 		}
 		readAsJSON := p.isJSON && first && p.lead == ""
-		if p.isJSON && !readAsJSON {
-			out.write(jsonAsYAML(collect(func(text *output) { s.writePart(text, p, edits) })))
-		} else {
-			s.writePart(out, p, edits)
+		writePart := func(to *output) { s.writePart(to, p, edits) }
+		switch {
+		case !p.isJSON, readAsJSON && len(s.parts) == 1:
+			writePart(out)
+		case readAsJSON:
+			out.write(withoutTabbedEnd(collect(writePart)))
+		default:
+			out.write(jsonAsYAML(collect(writePart)))
 		}
 		if p.trail != "" && (hasContent && !readAsJSON || closed) { // kubectl refuses a piece that starts with ...
 			out.endLine()
@@ -88,8 +92,7 @@ func (p part) isRemoved(edits []Edit) bool {
 // isJSONRow reports whether the stream is JSON objects with only spaces between them.
 func (s *Stream) isJSONRow() bool {
 	return len(s.parts) > 1 && s.parts[0].isJSON && s.parts[0].lead == "" && s.parts[len(s.parts)-1].trail == "" &&
-		!slices.ContainsFunc(s.parts[1:], func(p part) bool { return !p.continues }) &&
-		!slices.ContainsFunc(s.parts, func(p part) bool { return p.commented })
+		!s.parts[len(s.parts)-1].commented && !slices.ContainsFunc(s.parts[1:], func(p part) bool { return !p.continues })
 }
 
 func (s *Stream) writePart(out *output, p part, edits []Edit) {

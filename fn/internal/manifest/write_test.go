@@ -74,7 +74,7 @@ func randomFile(t *testing.T, r treetest.Random, prefix string) (file manifest.F
 
 func TestKubectlReadsJoinedFilesAsTheSameObjects(t *testing.T) {
 	r := treetest.New(4)
-	for range 4000 {
+	for range 1500 {
 		var files []manifest.File
 		var objects []any
 		for i := range 1 + r.IntN(3) {

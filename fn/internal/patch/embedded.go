@@ -39,7 +39,8 @@ func (p *Patcher) Edit(op Operation) *report.Fault {
 		fault = p.Apply(op)
 	}
 	for _, file := range encoded {
-		switch text, isString := tree.Get(p.Value, file.path...).(string); {
+		text, isString := tree.Get(p.Value, file.path...).(string)
+		switch {
 		case text == file.decoded && isString:
 			p.store(file.path, file.text)
 		case isString:
@@ -99,7 +100,8 @@ func (w *walker) inString(text, key string, path tree.Path) (any, *report.Fault)
 func (w *walker) inDocument(doc *manifest.Embedded, path tree.Path) (any, *report.Fault) {
 	inner := *w
 	inner.do, inner.drafts, inner.embedded = w.onPlain, &drafts{}, true
-	if name, isTransfer := strings.CutPrefix(w.op.Op, withinString); isTransfer {
+	name, isTransfer := strings.CutPrefix(w.op.Op, withinString)
+	if isTransfer {
 		return w.transferIn(doc.Value, name, path)
 	}
 	if !doc.IsEmpty() {

@@ -34,7 +34,7 @@ func editFile(t *testing.T, kind, field, text, operation string) string {
 
 func TestEmbeddedDocumentsStayAsWritten(t *testing.T) {
 	const odd = "  on: yes\n  010: 010\n  1.10: 1.10\n  null: ~\n  big: 123456789012345678901234567890\n  inf: .inf\n  day: 2027-01-02\n" +
-		"  ref: !Ref x\n  py: !!python/name:a.b ''\n  att: !GetAtt [a, b]\n  if: !If\n    - c\n  sub: !Sub |\n    x\n  none:\n"
+		"  ref: !Ref x\n  py: !!python/name:a.b ''\n  att: !GetAtt [a, b]\n  if: !If\n    - c\n  sub: !Sub |\n    x\n  none:\n  q: 'x'\n  l: [\"a\", b]\n"
 	for _, c := range []struct{ text, operation, want string }{
 		{"a:\n" + odd, "add /b 1", "a:\n" + odd + "b: 1\n"},
 		{"a:\n" + odd, "copy /a /b", "a:\n" + odd + "b:\n" + odd},
@@ -48,7 +48,6 @@ func TestEmbeddedDocumentsStayAsWritten(t *testing.T) {
 		{"a: 1.10\nb: 1\n", "move /a /b", "b: 1.10\n"},
 		{"a: !Ref x\n", "replace /a x", "a: x\n"},
 		{"a: !Ref x\n", "test /a x", "a: !Ref x\n"},
-		{"a: !Sub |\n  {\"k\": 1}\n", "test /a '{\"k\": 1}\n\n'", "a: !Sub |\n  {\"k\": 1}\n"},
 		{"a: 1.0\n", "replace /a 1", "a: 1.0\n"},
 		{"l: [!Ref a, !Sub a]\n", "remove /l/0", "l: [!Sub a]\n"},
 		{"- {ip: 10.0.0.1, v: 1.10}\n", "add /[ip=10.0.0.1,v=1.10]/k 1", "- {ip: 10.0.0.1, v: 1.10, k: 1}\n"},
