@@ -101,3 +101,9 @@ func Spells(written, v any) bool {
 	w, ok := written.(verbatim)
 	return ok && w.tag == "" && tree.Same(w.plain(), v) && (v == nil || len(w.text) <= exactDigits && json.Valid([]byte(w.text)))
 }
+
+// Untag returns the text of a tagged string, such as !Sub "x", and a way to give other text its tag.
+func Untag(written any) (text string, retag func(string) any, isTagged bool) {
+	w, _ := written.(verbatim)
+	return w.text, func(text string) any { return verbatim{w.tag, text, w.style} }, w.tag != ""
+}

@@ -102,15 +102,19 @@ func (e *encoder) orderKeys(keys []string) []string {
 
 // entries writes a map or list that is not empty, in block style.
 func (e *encoder) entries(v any, column int) {
-	styles := e.spelling.stylesIn(v)
+	looks := e.spelling.looksIn(v)
 	switch v := v.(type) {
 	case tree.Map:
 		for _, key := range e.keysOf(v) {
-			e.field(key, v[key], slot{column: column, style: styles[key]})
+			e.commentLines(looks[key].above, column)
+			e.field(key, v[key], looks[key].slot(column))
+			e.commentLines(looks[key].below, column)
 		}
 	case []any:
 		for i, element := range v {
-			e.element(element, slot{column: column, style: styles[i]})
+			e.commentLines(looks[i].above, column)
+			e.element(element, looks[i].slot(column))
+			e.commentLines(looks[i].below, column)
 		}
 	}
 }
@@ -214,21 +218,21 @@ func (e *encoder) flow(v any) {
 	if tag := e.spelling.tagOf(v); tag != "" {
 		e.write(tag, " ")
 	}
-	styles := e.spelling.stylesIn(v)
+	looks := e.spelling.looksIn(v)
 	switch v := v.(type) {
 	case tree.Map:
 		e.write("{")
 		for i, key := range e.keysOf(v) {
 			e.comma(i)
 			e.flowKey(key)
-			e.inFlow(v[key], styles[key])
+			e.inFlow(v[key], looks[key].style)
 		}
 		e.write("}")
 	case []any:
 		e.write("[")
 		for i, element := range v {
 			e.comma(i)
-			e.inFlow(element, styles[i])
+			e.inFlow(element, looks[i].style)
 		}
 		e.write("]")
 	default:

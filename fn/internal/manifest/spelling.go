@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -82,22 +83,45 @@ func (s *spelling) origin(v any) *yaml.Node {
 
 func (s *spelling) tagOf(v any) string { return tagOf(s.origin(v)) }
 
-// stylesIn returns the styles of the scalars in the origin of a map or list, by key or index.
-func (s *spelling) stylesIn(v any) map[any]yaml.Style {
+// look is the style and the comments of an entry.
+type look struct {
+	style                yaml.Style
+	above, beside, below string
+}
+
+func (l look) slot(column int) slot {
+	s := slot{column: column, style: l.style}
+	if l.beside != "" {
+		s.comment = " " + l.beside
+	}
+	return s
+}
+
+// looksIn returns the looks of the entries in the origin of a map or list, by key or index.
+func (s *spelling) looksIn(v any) map[any]look {
 	n := s.origin(v)
 	if n == nil {
 		return nil
 	}
-	styles := map[any]yaml.Style{}
+	looks := map[any]look{}
 	for i := range entryCount(n) {
 		key, value := entryNodes(n, i)
 		if key == nil {
-			styles[i] = value.Style
+			looks[i] = look{value.Style, value.HeadComment, value.LineComment, value.FootComment}
 		} else {
-			styles[key.Value] = value.Style
+			looks[key.Value] = look{value.Style, key.HeadComment, cmp.Or(key.LineComment, value.LineComment), key.FootComment}
 		}
 	}
-	return styles
+	return looks
+}
+
+func (e *encoder) commentLines(comments string, column int) {
+	for line := range strings.Lines(comments) {
+		if line != "\n" {
+			text := strings.Repeat(" ", column) + strings.TrimRight(line, "\r\n") + e.newline
+			e.out = slices.Insert(e.out, e.lineStart(), []byte(text)...)
+		}
+	}
 }
 
 // inherit gives the edited copies of maps and lists the origins of what they were copied from.

@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -10,75 +9,6 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
-
-// withinString is the Op of a walker that carries a move or a copy to the
-// string that holds both of its ends.
-const withinString = "within "
-
-// Edit is Apply for an object whose strings may hold documents. A path goes on
-// through base64, and a move or a copy within a document keeps its spelling.
-func (p *Patcher) Edit(op Operation) *report.Fault {
-	var encoded []encodedFile
-	for _, path := range []tree.Path{op.From, op.Path} {
-		if !p.entersBase64(path) || len(encoded) > 0 && slices.Equal(encoded[0].path, path[:2]) {
-			continue
-		}
-		text := tree.At[string](p.Value, path[:2]...)
-		data, err := base64.StdEncoding.DecodeString(text)
-		if err != nil {
-			return report.Faultf("the path goes on inside this value, which is not base64").Under(path[:2]...)
-		}
-		encoded = append(encoded, encodedFile{path[:2], text, string(data)})
-		p.store(path[:2], string(data))
-	}
-	var fault *report.Fault
-	if p.staysInString(op) {
-		op.Op = withinString + op.Op
-		fault = p.run(op, op.Path, nil)
-	} else {
-		fault = p.Apply(op)
-	}
-	for _, file := range encoded {
-		text, isString := tree.Get(p.Value, file.path...).(string)
-		switch {
-		case text == file.decoded && isString:
-			p.store(file.path, file.text)
-		case isString:
-			p.store(file.path, base64.StdEncoding.EncodeToString([]byte(text)))
-		}
-	}
-	return fault
-}
-
-// encodedFile is a value in base64 that stands decoded in its object during one operation.
-type encodedFile struct {
-	path          tree.Path
-	text, decoded string
-}
-
-func (p *Patcher) entersBase64(path tree.Path) bool {
-	if len(path) < 3 {
-		return false
-	}
-	_, isString := tree.Get(p.Value, path[:2]...).(string)
-	return isString && (path[0] == "data" && p.Type.Named("Secret") || path[0] == "binaryData" && p.Type.Named("ConfigMap"))
-}
-
-func (p *Patcher) store(path tree.Path, text string) {
-	p.Share()
-	p.Value = tree.With(p.Value.(tree.Map), text, path...)
-}
-
-// staysInString reports whether op is a move or a copy with both ends inside one string.
-func (p *Patcher) staysInString(op Operation) bool {
-	for i := 0; i+1 < min(len(op.From), len(op.Path)) && op.From[i] == op.Path[i]; i++ {
-		v, _ := op.Path[:i+1].Lookup(p.Value)
-		if _, isString := v.(string); isString {
-			return true
-		}
-	}
-	return false
-}
 
 // inString goes on inside the string under a key, which holds a YAML or JSON
 // document, and writes the change back in that document's own format.
@@ -104,11 +34,29 @@ func (w *walker) inDocument(doc *manifest.Embedded, path tree.Path) (any, *repor
 	if isTransfer {
 		return w.transferIn(doc.Value, name, path)
 	}
+	for i := 1; i < len(path); i++ {
+		v, _ := path[:i].Lookup(doc.Value)
+		text, retag, isTagged := manifest.Untag(v)
+		if isTagged {
+			return w.inTagged(doc.Value, path[:i], text, retag, path[i:])
+		}
+	}
 	if !doc.IsEmpty() {
 		return inner.descend(place{value: doc.Value}, "", path)
 	}
 	inner.op.CreateParents = w.op.CreateParents || len(path) == 1
 	return inner.absent(place{}, "", path, func() (*report.Fault, bool) { return report.Faultf("is an empty string"), false })
+}
+
+// inTagged goes on inside a tagged string of a document, which keeps its tag.
+func (w *walker) inTagged(document any, at tree.Path, text string, retag func(string) any, rest tree.Path) (any, *report.Fault) {
+	patcher := Patcher{Value: document}
+	fault := patcher.run(Operation{Op: "replace"}, at, func(place) (any, *report.Fault) {
+		v, fault := w.inString(text, "", rest)
+		changed, _ := v.(string)
+		return retag(changed), fault
+	})
+	return patcher.Value, fault
 }
 
 // transferIn does a move or a copy on the values of a document as they are written.

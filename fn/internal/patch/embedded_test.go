@@ -48,6 +48,8 @@ func TestEmbeddedDocumentsStayAsWritten(t *testing.T) {
 		{"a: 1.10\nb: 1\n", "move /a /b", "b: 1.10\n"},
 		{"a: !Ref x\n", "replace /a x", "a: x\n"},
 		{"a: !Ref x\n", "test /a x", "a: !Ref x\n"},
+		{"a: !Sub |\n  {\"k\": 1}\n", "replace /a/k 2", "a: !Sub |\n  {\"k\": 2}\n"},
+		{"a:\n  # above\n  b: 1 # beside\n  c:\n  # first\n  - d: 1\n    e: 2\nz: 1\n", "move /a /m", "z: 1\nm:\n  # above\n  b: 1 # beside\n  c:\n  # first\n  - d: 1\n    e: 2\n"},
 		{"a: 1.0\n", "replace /a 1", "a: 1.0\n"},
 		{"l: [!Ref a, !Sub a]\n", "remove /l/0", "l: [!Sub a]\n"},
 		{"- {ip: 10.0.0.1, v: 1.10}\n", "add /[ip=10.0.0.1,v=1.10]/k 1", "- {ip: 10.0.0.1, v: 1.10, k: 1}\n"},
