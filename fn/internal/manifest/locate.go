@@ -115,7 +115,7 @@ func isBlockCollection(n *yaml.Node) bool {
 // isBracketed reports whether n is a flow collection, but not the bare pair in [a: b].
 func (l *locator) isBracketed(n *yaml.Node) bool {
 	return n.Kind == yaml.SequenceNode && n.Style&yaml.FlowStyle != 0 ||
-		n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && l.at(l.content(n)) == '{'
+		n.Kind == yaml.MappingNode && n.Style&yaml.FlowStyle != 0 && (len(n.Content) == 0 || l.at(l.content(n)) == '{')
 }
 
 // end returns the offset past a node's last character.
