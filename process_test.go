@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -27,7 +28,7 @@ func manyObjects(n int) string {
 func TestOutputIsTheSameOnAnyNumberOfCores(t *testing.T) {
 	release := t.TempDir() + "/release.yaml"
 	for _, mutation := range []string{
-		`{type: celTransform, inline: '{"spec": {"hostnam": object.metadata.transformList(k, v, k)[0]}}'}`, // with warnings
+		`{type: celTransform, inline: '{"spec": {"hostnam": object.metadata.transformList(k, v, k)[0]}}'}`,
 		`{type: jsonPatch, target: {name: 'p.*7'}, patches: [{op: remove, path: /a}]}`,
 	} {
 		require.NoError(t, os.WriteFile(release, []byte(asRelease("mutations: ["+mutation+"]")), 0o600))
@@ -35,7 +36,7 @@ func TestOutputIsTheSameOnAnyNumberOfCores(t *testing.T) {
 		for _, cores := range []string{"1", "2", "8"} {
 			cmd := exec.Command("release-fn", "render", "-r", release)
 			cmd.Stdin, cmd.Env = strings.NewReader(manyObjects(3000)), append(cmd.Environ(), "GOMAXPROCS="+cores)
-			out, _ := cmd.CombinedOutput() // the second mutation fails
+			out, _ := cmd.CombinedOutput() // both mutations fail
 			require.Contains(t, string(out), "more like this")
 			outputs[string(out)] = true
 		}
@@ -77,4 +78,34 @@ func TestAClosedPipeOrASignalIsAFailure(t *testing.T) {
 		}
 		assert.Error(t, cmd.Wait(), signal)
 	}
+}
+
+func TestALimitNamesTheSameObjectOnAnyNumberOfCores(t *testing.T) {
+	release := t.TempDir() + "/release.yaml"
+	const mutation = `{type: goTemplate, target: {name: 'p(199|[2-9]..)'}, inline: '{{ range 20 }}{{ printf "%900000d" 1 }}{{ end }}'}`
+	require.NoError(t, os.WriteFile(release, []byte(asRelease("mutations: ["+mutation+"]")), 0o600))
+	for _, cores := range []string{"1", "8"} {
+		cmd := exec.Command("release-fn", "render", "-r", release)
+		cmd.Stdin, cmd.Env = strings.NewReader(manyObjects(1000)+"#"+strings.Repeat("large ", 50_000)), append(cmd.Environ(), "GOMAXPROCS="+cores)
+		out, _ := cmd.CombinedOutput() // it fails
+		assert.Contains(t, string(out), "Pod/p199: a template or expression built", cores)
+	}
+}
+
+func TestARunThatIsStoppedAndContinuedGivesTheSameResult(t *testing.T) {
+	t.Parallel()
+	release := t.TempDir() + "/release.yaml"
+	require.NoError(t, os.WriteFile(release, []byte(asRelease(`mutations:
+- {type: celTransform, inline: '{"spec": {"priority": lists.range(3000).distinct().size()}}'}
+- {type: goTemplate, inline: '{{ range 100000 }}{{ end }}spec: {hostname: a}'}`)), 0o600))
+	var out strings.Builder
+	cmd := exec.Command("release-fn", "render", "-r", release)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(manyObjects(10)), &out, &out
+	require.NoError(t, cmd.Start())
+	time.Sleep(200 * time.Millisecond)
+	require.NoError(t, cmd.Process.Signal(syscall.SIGSTOP))
+	time.Sleep(5 * time.Second)
+	require.NoError(t, cmd.Process.Signal(syscall.SIGCONT))
+	require.NoError(t, cmd.Wait(), out.String())
+	assert.Equal(t, 10, strings.Count(out.String(), "priority: 3000"))
 }

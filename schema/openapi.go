@@ -40,7 +40,7 @@ func Definitions(doc map[string]any) []Definition {
 	return all
 }
 
-// Type reads how the kind's lists merge. It says nothing of scalars.
+// Type reads the types of the kind's fields, and how its lists merge.
 func (d Definition) Type() *Type {
 	r := schemaReader{d.definitions, map[string]*Type{}}
 	t := &Type{}
@@ -75,7 +75,17 @@ func (r schemaReader) read(schema map[string]any) *Type {
 	return t
 }
 
+var scalarKinds = map[string]Kind{"string": String, "integer": Integer, "number": Number, "boolean": Boolean}
+
 func (r schemaReader) fill(t *Type, schema map[string]any) {
+	if schema["x-kubernetes-int-or-string"] == true || schema["format"] == "int-or-string" {
+		t.Kind = IntOrString
+		return
+	}
+	if kind, isScalar := scalarKinds[get[string](schema, "type")]; isScalar {
+		t.Kind = kind
+		return
+	}
 	if items := get[map[string]any](schema, "items"); items != nil || schema["type"] == "array" {
 		t.Kind, t.Elem = List, r.read(items)
 		if name := refName(items); name != "" {
@@ -84,8 +94,11 @@ func (r schemaReader) fill(t *Type, schema map[string]any) {
 		t.Strategy, t.Keys = listStrategy(schema, items)
 		return
 	}
-	t.Kind, t.Elem = Map, r.read(get[map[string]any](schema, "additionalProperties"))
+	t.Elem = r.read(get[map[string]any](schema, "additionalProperties"))
 	properties := get[map[string]any](schema, "properties")
+	if schema["type"] == "object" || properties != nil || t.Elem != nil {
+		t.Kind = Map
+	}
 	for _, name := range slices.Sorted(maps.Keys(properties)) {
 		t.Fields = append(t.Fields, Field{name, r.read(get[map[string]any](properties, name))})
 	}

@@ -13,6 +13,7 @@ const (
 	Any Kind = iota
 	String
 	Integer
+	Number
 	Boolean
 	IntOrString
 	Quantity
@@ -23,7 +24,7 @@ const (
 
 func (k Kind) String() string {
 	return [...]string{
-		"any value", "a string", "an integer", "a boolean",
+		"any value", "a string", "an integer", "a number", "a boolean",
 		"an integer or a string", "a quantity", "a map", "a map", "a list",
 	}[k]
 }
@@ -73,6 +74,9 @@ type Key struct {
 // Is reports whether t is known to be of kind k.
 func (t *Type) Is(k Kind) bool { return t != nil && t.Kind == k }
 
+// IsKnown reports whether t says what its values are.
+func (t *Type) IsKnown() bool { return t != nil && t.Kind != Any }
+
 // Named reports whether t is the built-in struct with that Go name.
 func (t *Type) Named(name string) bool { return t != nil && t.Name == name }
 
@@ -120,9 +124,9 @@ func (t *Type) Accepts(v any) bool {
 	case string:
 		return t.Kind == String || t.Kind == IntOrString || t.Kind == Quantity
 	case int64, uint64:
-		return t.Kind == Integer || t.Kind == IntOrString || t.Kind == Quantity
+		return t.Kind == Integer || t.Kind == Number || t.Kind == IntOrString || t.Kind == Quantity
 	case float64:
-		return t.Kind == Quantity
+		return t.Kind == Number || t.Kind == Quantity
 	case bool:
 		return t.Kind == Boolean
 	case map[string]any:

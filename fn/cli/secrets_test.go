@@ -59,6 +59,7 @@ func TestNoValueOfASecretIsShown(t *testing.T) {
 		template(`a: {{ index .object .object.stringData.b }}`), template(`a: {{ lt .object.stringData.b 1 }}`), template(`{{ .object.stringData.b }}`),
 		template(`a: {{ required .object.stringData.b .object.x }}`), template(`a: {{ printf "%d" .object.stringData.b }}`),
 		template(`{{ range .object.stringData.b }}{{ end }}`), template(`a: {{ call .object.stringData.b }}`), template(`a: [{{ toJson .object.data }}`),
+		template(`{{ $all:=. }}metadata: {annotations: {a: {{ $all.object.stringData.b }} }}`), cel(`{"metadata": {"annotations": {"a": [object][0].stringData.b}}}`),
 		"{type: strategicMergePatch, inline: 'data: null'}", "{type: strategicMergePatch, inline: '{$patch: replace}'}",
 		"{type: syncWave, target: {when: object.stringData.b}, waveStrategy: {wave: 1}}",
 	} {
@@ -67,6 +68,28 @@ func TestNoValueOfASecretIsShown(t *testing.T) {
 	for _, broken := range []string{"data: {a: *hunter2}", "data: {a: hunter2, a: hunter2}", "data: {a: !!binary hunter2}", "data: {a: \"hunter2\\q\"}", "data: hunter2"} {
 		requireDiscreet(t, patch("{op: add, path: /data/b, value: x}"), secret(broken))
 	}
+}
+
+func TestNoSecretInsideAnotherObjectIsShown(t *testing.T) {
+	const nested = "{apiVersion: a/v1, kind: Template, metadata: {name: t}, objects: [{kind: Secret, stringData: {a: hunter2}}]}"
+	const copied = `{apiVersion: v1, kind: Secret, metadata: {name: s, annotations: {kapp.k14s.io/original: '{"a": "hunter2"}'}}}`
+	for _, operation := range []string{
+		"{op: remove, path: /objects}", "{op: replace, path: /objects/0/stringData/a, value: b}", "{op: test, path: /objects, value: b}",
+		"{op: copy, from: /objects/0/stringData, path: /metadata/labels}", "{op: remove, path: /objects/0/kind}, {op: remove, path: /objects/0/stringData}",
+	} {
+		requireDiscreet(t, "{type: jsonPatch, patches: ["+operation+"]}", nested)
+	}
+	requireDiscreet(t, "{type: jsonPatch, patches: [{op: remove, path: /metadata/annotations}]}", copied)
+}
+
+func TestKptsSecondPassRemembersWhatCameFromASecret(t *testing.T) {
+	release := header + `mutations:
+- {type: jsonPatch, target: {kind: ServiceAccount}, patches: [{op: test, path: /metadata/annotations/a, value: x, optional: true}]}
+- {type: goTemplate, target: {kind: ServiceAccount}, from: {kind: Secret, name: s, path: p}}
+`
+	o := run(t, resourceList(release, "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: p}}", account, secret("stringData: {p: 'metadata: {annotations: {a: hunter2}}'}")))
+	assert.Contains(t, o.stderr, "on a second run")
+	assert.NotContains(t, o.stderr, marker)
 }
 
 func TestNothingFromASecretSourceIsShown(t *testing.T) {

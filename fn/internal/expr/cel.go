@@ -2,8 +2,6 @@ package expr
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -12,75 +10,84 @@ import (
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-	"cel.dev/cel-go/common/types/traits"
 	"cel.dev/cel-go/ext"
 
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
-
-// orderedFunction gives a map that is walked in key order. No expression can
-// spell its name.
-const orderedFunction = "@ordered"
 
 // costLimit is far above what a real expression needs, and bounds how much
 // memory a runaway one can take.
 const costLimit = 20_000_000
 
-// The environments are built on first use, since a run without CEL should not pay for them.
-var (
-	objectEnv = sync.OnceValues(func() (*cel.Env, error) {
-		same := cel.TypeParamType("T")
-		return cel.NewEnv(slices.Concat([]cel.EnvOption{
-			cel.Variable("cluster", cel.MapType(cel.StringType, cel.StringType)),
-			cel.Variable("self", cel.MapType(cel.StringType, cel.DynType)),
-			cel.Variable("object", cel.MapType(cel.StringType, cel.DynType)),
-			cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.DefaultUTCTimeZone(true),
-			ext.Strings(), ext.Lists(), ext.Sets(), ext.Math(), ext.Encoders(), ext.Bindings(), ext.TwoVarComprehensions(),
-			cel.Function(orderedFunction, cel.Overload("ordered", []*cel.Type{same}, same, cel.UnaryBinding(ordered))),
-		}, boundedStrings())...)
-	})
-	itemEnv = sync.OnceValues(func() (*cel.Env, error) {
-		env, err := objectEnv()
+// baseEnv has the functions, and no variable. It is built on first use, since a
+// run without CEL should not pay for it.
+var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(slices.Concat([]cel.EnvOption{
+		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.DefaultUTCTimeZone(true), cel.EnableMacroCallTracking(),
+		ext.Strings(), ext.Lists(), ext.Sets(), ext.Math(), ext.Encoders(), ext.Bindings(), ext.TwoVarComprehensions(),
+	}, internalFunctions(), boundedStrings())...)
+})
+
+// variableTypes are the types of the top-level names. Any other name may hold anything.
+var variableTypes = map[string]*cel.Type{
+	"cluster": cel.MapType(cel.StringType, cel.StringType),
+	"self":    cel.MapType(cel.StringType, cel.DynType),
+	"object":  cel.MapType(cel.StringType, cel.DynType),
+	"item":    cel.MapType(cel.StringType, cel.DynType),
+}
+
+// environments holds a func() (*cel.Env, error) for each list of names.
+var environments sync.Map
+
+func environment(names []string) (*cel.Env, error) {
+	get, _ := environments.LoadOrStore(strings.Join(names, ","), sync.OnceValues(func() (*cel.Env, error) {
+		env, err := baseEnv()
 		if err != nil {
 			return nil, err
 		}
-		return env.Extend(cel.Variable("item", cel.MapType(cel.StringType, cel.DynType)))
-	})
-)
+		var variables []cel.EnvOption
+		for _, name := range names {
+			t, known := variableTypes[name]
+			if !known {
+				t = cel.DynType
+			}
+			variables = append(variables, cel.Variable(name, t))
+		}
+		return env.Extend(variables...)
+	}))
+	return get.(func() (*cel.Env, error))()
+}
 
 // Expression is a compiled CEL expression. It is safe for concurrent use.
 type Expression struct {
+	Reads Reads
+
+	source string
+	start  manifest.Position
+	names  []string
+	adaptation
 	program cel.Program
-	loops   bool
 	output  types.Kind
 }
 
-// CompileCEL compiles an expression over cluster, self, object and, if the
-// names include it, item.
-func CompileCEL(source string, names []string) (*Expression, *report.Fault) {
-	environment := objectEnv
-	if slices.Contains(names, "item") {
-		environment = itemEnv
-	}
-	env, err := environment()
+// CompileCEL compiles an expression over some top-level names. start is where
+// its first line stands, for messages.
+func CompileCEL(source string, start manifest.Position, names []string) (*Expression, *report.Fault) {
+	env, err := environment(names)
 	if err != nil {
 		return nil, report.AsFault(err)
 	}
-	e := &Expression{}
+	e := &Expression{source: source, start: start, names: names}
 	parsed, issues := env.Parse(source)
 	if issues.Err() == nil {
-		e.loops = adapt(parsed.NativeRep())
+		e.Reads = celReads(ast.NavigateAST(parsed.NativeRep()), names)
+		e.adaptation = adapt(parsed.NativeRep())
 		parsed, issues = env.Check(parsed)
 	}
 	if issues.Err() != nil {
-		first := issues.Errors()[0]
-		message := strings.TrimSuffix(first.Message, " (in container '')")
-		if strings.HasSuffix(message, "reference to 'item'") {
-			message += ", which needs at: podSpec or at: containers"
-		}
-		return nil, report.Faultf("the CEL does not compile: line %d, column %d: %v",
-			first.Location.Line(), first.Location.Column()+1, errors.New(message))
+		return nil, e.compileFault(issues.Errors())
 	}
 	options := []cel.ProgramOption{cel.OptimizeRegex()}
 	if e.loops {
@@ -103,67 +110,12 @@ func (e *Expression) MayBeMap() bool {
 	return slices.Contains([]types.Kind{types.MapKind, types.DynKind, types.NullTypeKind, types.OpaqueKind}, e.output)
 }
 
-// adapt makes comprehensions walk maps in key order, and lets the two sides of
-// a conditional or a + be literals of different shapes, as patches are. It
-// reports whether there is any comprehension.
-func adapt(a *ast.AST) (loops bool) {
-	factory, id := ast.NewExprFactory(), ast.MaxID(a)
-	wrap := func(e ast.Expr, function string) {
-		id++
-		inner := factory.NewUnspecifiedExpr(id)
-		inner.SetKindCase(e)
-		e.SetKindCase(factory.NewCall(e.ID(), function, inner))
-	}
-	ast.PostOrderVisit(a.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
-		switch e.Kind() {
-		case ast.ComprehensionKind:
-			loops = true
-			if over := e.AsComprehension().IterRange(); over.Kind() != ast.ListKind {
-				wrap(over, orderedFunction)
-			}
-		case ast.MapKind:
-			for _, entry := range e.AsMap().Entries() {
-				if entry := entry.AsMapEntry(); !entry.IsOptional() {
-					wrap(entry.Value(), "dyn")
-				}
-			}
-		}
-	}))
-	return loops
-}
-
-// orderedMap hides the map's own ways of being walked, which follow Go's random order.
-type orderedMap struct {
-	traits.Mapper
-	keys []ref.Val
-}
-
-func (m orderedMap) Iterator() traits.Iterator {
-	return types.NewRefValList(types.DefaultTypeAdapter, m.keys).Iterator()
-}
-
-func ordered(v ref.Val) ref.Val {
-	m, ok := v.(traits.Mapper)
-	if !ok {
-		return v
-	}
-	var keys []ref.Val
-	for it := m.Iterator(); it.HasNext() == types.True; {
-		keys = append(keys, it.Next())
-	}
-	slices.SortFunc(keys, func(a, b ref.Val) int {
-		if comparer, ok := a.(traits.Comparer); ok && a.Type() == b.Type() {
-			order, _ := comparer.Compare(b).(types.Int)
-			return int(order)
-		}
-		return strings.Compare(a.Type().TypeName(), b.Type().TypeName())
-	})
-	return orderedMap{m, keys}
-}
-
 // Evaluate returns the expression's value. A loop ends early if ctx does, but
-// one long call cannot be stopped: the caller must keep its own watch.
+// one long call cannot be stopped: the caller must Watch it.
 func (e *Expression) Evaluate(ctx context.Context, variables tree.Map) (any, *report.Fault) {
+	for _, keys := range e.Reads {
+		variables = withoutNulls(variables, keys).(tree.Map)
+	}
 	var v ref.Val
 	var err error
 	if e.loops {
@@ -172,22 +124,42 @@ func (e *Expression) Evaluate(ctx context.Context, variables tree.Map) (any, *re
 		v, _, err = e.program.Eval(variables)
 	}
 	if err != nil {
-		return nil, evaluationFault(err)
+		return nil, e.evaluationFault(err, variables)
 	}
 	c := converter{budget: report.MaxBuilt}
 	result := c.value(v, 0)
 	return result, c.fault
 }
 
-func evaluationFault(err error) *report.Fault {
-	var hint report.Words
-	switch limit, isLimit := errors.AsType[report.Limit](err); {
-	case isLimit:
-		return report.Faultf("%v", limit)
-	case strings.Contains(err.Error(), "cost limit exceeded"):
-		return report.Faultf("%v", report.Limit(fmt.Sprintf("the expression passed CEL's cost limit of %d", costLimit)))
-	case strings.HasPrefix(err.Error(), "no such key"):
-		hint = "; test for it with has(a.b), or use a.?b.orValue(…)"
+// withoutNulls leaves out the null fields on the way along the keys, and all of
+// those under their end. To CEL, as to Kubernetes, a null field is absent.
+func withoutNulls(v any, keys []string) any {
+	switch v := v.(type) {
+	case tree.Map:
+		cleaned := v
+		clean := func(key string, field any, rest []string) {
+			now := withoutNulls(field, rest)
+			if now != nil && tree.Same(now, field) {
+				return
+			}
+			if tree.Same(cleaned, v) {
+				cleaned = tree.Clone(v)
+			}
+			cleaned[key] = now
+			if now == nil {
+				delete(cleaned, key)
+			}
+		}
+		if len(keys) == 0 {
+			for key, field := range v {
+				clean(key, field, nil)
+			}
+		} else if field, present := v[keys[0]]; present {
+			clean(keys[0], field, keys[1:])
+		}
+		return cleaned
+	case []any:
+		return tree.MapList(v, func(element any) any { return withoutNulls(element, nil) })
 	}
-	return report.Faultf("the CEL failed: %v%v", err, hint)
+	return v
 }

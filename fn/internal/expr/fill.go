@@ -1,7 +1,7 @@
 package expr
 
 import (
-	"strconv"
+	"errors"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -31,68 +31,109 @@ func (s *skeletons) parse(text string) ([]any, error) {
 }
 
 // Documents reads the output as YAML, and then puts the printed values into its
-// scalars. t and base are the type and value that the documents will be merged into.
-func (o Output) Documents(t *schema.Type, base any) ([]any, *report.Fault) {
+// scalars. shape and base are those of the value that the documents will be merged
+// into. A key with nothing after it, as a false if leaves one, is left out.
+func (o Output) Documents(shape schema.Shape, base any) ([]any, *report.Fault) {
 	skeletons, fault := o.skeletons()
 	docs := make([]any, len(skeletons))
-	for i, skeleton := range skeletons {
-		if docs[i], fault = o.fill(skeleton, t, base); fault != nil {
-			return nil, fault
-		}
+	for i := 0; i < len(docs) && fault == nil; i++ {
+		docs[i], fault = o.Document(i, shape, base)
 	}
 	return docs, fault
 }
 
 // Document returns one of the documents that Documents has given.
-func (o Output) Document(i int, t *schema.Type, base any) (any, *report.Fault) {
+func (o Output) Document(i int, shape schema.Shape, base any) (any, *report.Fault) {
 	skeletons, fault := o.skeletons()
 	if fault != nil {
 		return nil, fault
 	}
-	return o.fill(skeletons[i], t, base)
+	if _, isMap := skeletons[i].(tree.Map); !isMap {
+		return nil, report.Faultf("the template printed %v, where a map is needed", report.Value{V: strings.TrimSpace(o.String())})
+	}
+	doc, fault := o.fill(skeletons[i], shape, base)
+	if doc == (manifest.Blank{}) {
+		return tree.Map{}, fault
+	}
+	return doc, fault
 }
 
 func (o Output) skeletons() ([]any, *report.Fault) {
 	skeletons, err := o.template.skeletons.parse(o.skeleton)
-	if err != nil {
-		return nil, report.Faultf("the template's output is not YAML (what an action prints stays inside one scalar; toJson prints structure): %v", err)
+	e, failed := errors.AsType[*manifest.Error](err)
+	if !failed {
+		return skeletons, nil
 	}
-	return skeletons, nil
+	lines := strings.Split(o.skeleton, "\n")
+	line := o.plain(lines[min(max(e.Line, 1), len(lines))-1])
+	return nil, report.Faultf("the template's output is not YAML at its line %d, %v: %v (what an action prints stays inside one scalar; toJson prints structure)",
+		e.Line, report.Value{V: line}, report.Data(o.plain(e.Fault.Error())))
 }
 
-func (o Output) fill(skeleton any, t *schema.Type, base any) (v any, fault *report.Fault) {
+// fill returns manifest.Blank for a value that was left out, and for a map or
+// list that holds nothing else.
+func (o Output) fill(skeleton any, shape schema.Shape, base any) (any, *report.Fault) {
 	switch s := skeleton.(type) {
 	case string:
 		if strings.Contains(s, markerOpen) {
-			return o.scalar(s, t, false), nil
+			return o.scalar(s, shape.Type(), base, false), nil
 		}
-	case manifest.Blank:
-		return nil, nil
 	case manifest.Bare:
-		return o.scalar(string(s), t, true), nil
+		return o.scalar(string(s), shape.Type(), base, true), nil
 	case []any:
-		list := make([]any, len(s))
-		for i, element := range s {
-			if list[i], fault = o.fill(element, t.Element(), nil); fault != nil {
-				return nil, fault
-			}
-		}
-		return list, nil
+		return o.fillList(s, shape, tree.At[[]any](base))
 	case tree.Map:
-		m := make(tree.Map, len(s))
-		for _, written := range tree.Keys(s) {
-			key := o.plain(written)
-			if _, repeated := m[key]; repeated {
-				return nil, report.Faultf("the template gives the key %v twice", report.Value{V: key})
-			}
-			old := tree.Get(base, key)
-			if m[key], fault = o.fill(s[written], t.Child(key, old, s[written]), old); fault != nil {
-				return nil, fault
-			}
-		}
-		return m, nil
+		return o.fillMap(s, shape, base)
 	}
 	return skeleton, nil
+}
+
+func (o Output) fillMap(skeleton tree.Map, shape schema.Shape, base any) (any, *report.Fault) {
+	m := make(tree.Map, len(skeleton))
+	for _, written := range tree.Keys(skeleton) {
+		key := o.plain(written)
+		if _, repeated := m[key]; repeated {
+			return nil, report.Faultf("the template gives the key %v twice", report.Value{V: key})
+		}
+		old := tree.Get(base, key)
+		v, fault := o.fill(skeleton[written], shape.Field(key, old, skeleton[written]), old)
+		if fault != nil {
+			return nil, fault
+		}
+		if v != (manifest.Blank{}) {
+			m[key] = v
+		}
+	}
+	if len(m) == 0 && len(skeleton) > 0 {
+		return manifest.Blank{}, nil
+	}
+	return m, nil
+}
+
+func (o Output) fillList(skeleton []any, shape schema.Shape, base []any) (any, *report.Fault) {
+	list, written := make([]any, 0, len(skeleton)), make([]any, 0, len(skeleton))
+	for _, element := range skeleton {
+		v, fault := o.fill(element, shape.Element(), nil)
+		if fault != nil {
+			return nil, fault
+		}
+		if v != (manifest.Blank{}) {
+			list, written = append(list, v), append(written, element)
+		}
+	}
+	if len(list) == 0 && len(skeleton) > 0 {
+		return manifest.Blank{}, nil
+	}
+	if len(base) == 0 || shape.Builtin != nil {
+		return list, nil
+	}
+	// Now that their keys are known, the elements can take the types of those that they replace.
+	for j, i := range tree.Counterparts(base, list, shape.List()) {
+		if i >= 0 {
+			list[j], _ = o.fill(written[j], shape.Element(), base[i]) // it had no fault the first time
+		}
+	}
+	return list, nil
 }
 
 func (o Output) plain(text string) string {
@@ -102,51 +143,38 @@ func (o Output) plain(text string) string {
 	return o.expand(text, func(_, value string) string { return value })
 }
 
-// Value returns the whole output as one scalar for a field of type t. Where the
-// type is not known, that is a string.
-func (o Output) Value(t *schema.Type) any {
+// Value returns the whole output as one scalar, for a field of type t that holds
+// old. Where neither says otherwise, that is a string.
+func (o Output) Value(t *schema.Type, old any) any {
 	if len(o.printed) == 0 {
-		return o.skeleton
+		return Typed(o.skeleton, t, old, false)
 	}
-	return o.scalar(o.skeleton, t, false)
+	return o.scalar(o.skeleton, t, old, false)
 }
 
-// scalar gives a scalar that holds printed values the type of its field. Text
-// that does not fit the type stays text, for the outcome checks to report.
-func (o Output) scalar(skeleton string, t *schema.Type, bare bool) any {
+// scalar gives a scalar that holds printed values its type. What toJson printed
+// is read as the value that it was, unless the field wants text.
+func (o Output) scalar(skeleton string, t *schema.Type, old any, unquoted bool) any {
 	text := o.plain(skeleton)
-	known := t != nil && t.Kind != schema.Any
-	if before, p, after, _ := o.next(skeleton); p.isJSON && before == "" && after == "" && (bare || known && !t.Is(schema.String)) {
-		doc, err := manifest.Item{Text: "[" + text + "]"}.Parse()
-		if err != nil {
-			return text
-		}
-		v := doc.Value.([]any)[0]
-		if s, isString := v.(string); isString && known {
-			return typed(s, t)
-		} else if v == nil || !t.Is(schema.String) {
-			return v
-		}
+	before, p, after, _ := o.next(skeleton)
+	if !p.isJSON || before != "" || after != "" {
+		return Typed(text, t, old, unquoted)
 	}
-	if known {
-		return typed(text, t)
+	_, wasText := old.(string)
+	wantsText, isKnown := t.Is(schema.String) || !t.IsKnown() && wasText && !unquoted, t.IsKnown() || old != nil
+	if !unquoted && (wantsText || !isKnown) {
+		return text
 	}
-	if v, err := manifest.Resolve(text); bare && text != "" && err == nil {
-		return v
+	doc, err := manifest.Item{Text: "[" + text + "]"}.Parse()
+	if err != nil {
+		return text
 	}
-	return text
-}
-
-func typed(text string, t *schema.Type) any {
-	switch t.Kind {
-	case schema.Integer, schema.IntOrString:
-		if v, _ := manifest.Resolve(text); v != nil && t.Accepts(v) {
-			return v
-		}
-	case schema.Boolean:
-		if b, err := strconv.ParseBool(text); err == nil && len(text) > 1 {
-			return b
-		}
+	v := doc.Value.([]any)[0]
+	if s, isString := v.(string); isString {
+		return Typed(s, t, nil, false)
 	}
-	return text
+	if wantsText {
+		return text
+	}
+	return v
 }

@@ -1,19 +1,24 @@
 // Package expr runs Go templates and CEL expressions over JSON values, within
 // the limits of a run.
+//
+// The context is a map of the top-level names, such as cluster and object. A
+// template's output is kept as a skeleton, which is its text with a marker in
+// the place of each printed value, so that no value can change the YAML around it.
 package expr
 
 import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"text/template"
-	"time"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // An action never writes its own text. It writes a marker that holds the number
@@ -28,6 +33,10 @@ const escapeHint = "; to keep {{ }} as text, write {{`{{ … }}`}}"
 
 // Template is a parsed Go template. It is safe for concurrent use.
 type Template struct {
+	Reads Reads
+	// AllowMissing makes a missing key its zero value, and no error. Set it before the first run.
+	AllowMissing bool
+
 	runs      sync.Pool // of *run
 	skeletons skeletons
 }
@@ -45,17 +54,26 @@ func ParseTemplate(text string, names []string) (*Template, *report.Fault) {
 	if err != nil {
 		var hint report.Words
 		if strings.Contains(err.Error(), "function ") {
-			hint = "; there are Go's own functions, default, required and toJson"
+			hint = "; there are Go's own functions, default, required, int and toJson"
 		}
 		return nil, report.Faultf("the template does not parse: %v%v"+escapeHint, tidy(err), hint)
 	}
-	for _, t := range parsed.Templates() {
-		r := rewriter{names: names, isMain: t == parsed}
-		if r.body(t.Root, r.isMain); r.fault != nil {
-			return nil, r.fault
+	main := rewriter{isMain: true}
+	for _, defined := range parsed.Templates() {
+		if defined != parsed {
+			new(rewriter).repeated(defined.Root)
 		}
 	}
-	t := &Template{}
+	if parsed.Tree != nil {
+		main.list(parsed.Root, true)
+	}
+	for _, name := range main.reads.Under() {
+		if !slices.Contains(names, name) {
+			return nil, report.Faultf("the template uses .%v, but the names here are .%v%v"+escapeHint,
+				name, report.Words(strings.Join(names, ", .")), schema.Suggest(name, names))
+		}
+	}
+	t := &Template{Reads: main.reads}
 	t.runs.New = func() any {
 		r := &run{}
 		r.template = template.Must(parsed.Clone()).Funcs(r.functions()) // Clone never fails for text
@@ -69,10 +87,11 @@ type run struct {
 	template *template.Template
 	out      []byte
 	printed  []printed
-	missing  []string
 	size     int // of the output with its values in place
 	built    int // of all the strings that functions returned
-	deadline time.Time
+	steps    int
+
+	allowMissing bool
 }
 
 // printed is what one action printed.
@@ -91,9 +110,6 @@ func (r *run) Write(p []byte) (int, error) {
 
 // Output is what a template printed, with the values kept apart from the text.
 type Output struct {
-	// Missing names the absent keys that were printed.
-	Missing []string
-
 	template *Template
 	skeleton string
 	printed  []printed
@@ -103,7 +119,7 @@ type Output struct {
 func (t *Template) Execute(context tree.Map) (Output, *report.Fault) {
 	r := t.runs.Get().(*run)
 	defer t.runs.Put(r)
-	*r = run{template: r.template, out: r.out[:0], deadline: time.Now().Add(report.MaxEvaluation)}
+	*r = run{template: r.template, out: r.out[:0], allowMissing: t.AllowMissing}
 	if err := r.template.Execute(r, context); err != nil {
 		if limit, ok := errors.AsType[report.Limit](err); ok {
 			return Output{}, report.Faultf("%v", limit)
@@ -116,7 +132,7 @@ func (t *Template) Execute(context tree.Map) (Output, *report.Fault) {
 		}
 		return Output{}, report.Faultf("the template failed: %v", tidy(err))
 	}
-	return Output{r.missing, t, string(r.out), r.printed}, nil
+	return Output{t, string(r.out), r.printed}, nil
 }
 
 var errorPrefix = regexp.MustCompile(`(?s)^template: :(\d+)(?::\d+)?: (?:executing ".*?" at <.*?>: )?`)
@@ -159,6 +175,10 @@ func (o Output) next(text string) (before string, p printed, after string, found
 
 // print is the last command of every action that prints.
 func (r *run) print(source string, v any) (string, error) {
+	v, err := r.need(v)
+	if err != nil {
+		return "", err
+	}
 	p := printed{}
 	switch v := v.(type) {
 	case jsonText:
@@ -166,15 +186,15 @@ func (r *run) print(source string, v any) (string, error) {
 	case tree.Map, []any:
 		return "", report.Faultf("{{ %v }} is a map or a list; print it with toJson", source)
 	default:
-		p.text = r.text(v)
+		p.text = scalarText(v)
 	}
 	r.printed, r.size = append(r.printed, p), r.size+len(p.text)
 	return markerOpen + strconv.Itoa(len(r.printed)-1) + markerClose, nil
 }
 
-// text returns a scalar as it prints, and notes an absent key.
-func (r *run) text(v any) string {
-	switch v := r.present(v).(type) {
+// scalarText returns a scalar as it prints.
+func scalarText(v any) string {
+	switch v := orEmpty(v).(type) {
 	case string:
 		return strings.ToValidUTF8(v, "\ufffd")
 	case float64:

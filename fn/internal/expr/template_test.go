@@ -10,6 +10,7 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
 )
 
 var names = []string{"cluster", "object"}
@@ -36,10 +37,10 @@ func FuzzTemplate(f *testing.F) {
 		if fault != nil {
 			return
 		}
-		_, _ = out.Documents(nil, nil) // it need not be YAML, but must not panic
+		_, _ = out.Documents(schema.Shape{}, nil) // it need not be YAML, but must not panic
 		plain, err := template.New("").Option("missingkey=error").Parse(text)
 		var want strings.Builder
-		if err == nil && out.Missing == nil && plain.Execute(&want, context) == nil && isComparable(want.String()) {
+		if err == nil && plain.Execute(&want, context) == nil && isComparable(want.String()) {
 			require.Equal(t, want.String(), out.String())
 		}
 	})
@@ -55,7 +56,7 @@ func requireContained(t *testing.T, context tree.Map, value string) {
 	require.Nil(t, fault)
 	out, fault := parsed.Execute(context)
 	require.Nil(t, fault)
-	docs, fault := out.Documents(nil, nil)
+	docs, fault := out.Documents(schema.Shape{}, nil)
 	require.Nil(t, fault)
 	require.Equal(t, []any{tree.Map{"a": "x" + value, "b": []any{value, value}}}, docs)
 }

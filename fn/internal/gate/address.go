@@ -2,7 +2,6 @@ package gate
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -23,6 +22,7 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 		e.failf(path, "%s", fault.Text(report.SecretObject))
 		return nil
 	}
+	e.sources.NoteReads(template.Reads)
 	// The scheme is never a template's to give, so it can be checked now.
 	literal, _, isTemplate := strings.Cut(text, "{{")
 	if scheme, _, _ := strings.Cut(literal, "://"); isTemplate {
@@ -34,10 +34,7 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 	return func(image string) (*url.URL, error) {
 		out, fault := template.Execute(tree.With(e.sources.Context, image, "image"))
 		if fault != nil {
-			return nil, fault
-		}
-		if len(out.Missing) > 0 {
-			return nil, fmt.Errorf("its URL uses %s, which is missing", out.Missing[0])
+			return nil, report.Faultf("in its URL, %v", fault.WithID(""))
 		}
 		return web.ParseURL(out.Expand(func(_, value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }))
 	}

@@ -63,6 +63,9 @@ func (o Object) Repeats() []manifest.Repeat {
 	return o.doc.Repeats[o.path.String()]
 }
 
+// Spelling returns the scalar at a path in the object as it was written.
+func (o Object) Spelling(path tree.Path) (string, bool) { return o.doc.Spelling(o.path.Child(path...)) }
+
 // Result returns a result that refers to the object.
 func (o Object) Result(severity report.Severity, message string) report.Result {
 	r := report.Result{Severity: severity, Message: message, Ref: o.Ref}

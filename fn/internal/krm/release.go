@@ -38,7 +38,7 @@ func (o Object) checkSpelling(values map[string]schema.Text, path ...string) (re
 		if _, isInteger := tree.Get(o.Value, at...).(int64); !isInteger {
 			continue
 		}
-		if written, ok := o.doc.Spelling(o.path.Child(at...)); ok && written != string(values[key]) {
+		if written, ok := o.Spelling(at); ok && written != string(values[key]) {
 			results = append(results, o.Errorf(at, "YAML reads %s as the number %s; put it in quotes", written, values[key]))
 		}
 	}

@@ -17,6 +17,8 @@ var publicKeys = []string{
 	"name", "namespace", "group", "apiGroup", "optional", "valuesKey", "targetPath",
 }
 
+const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
 // secretKind finds a Secret in text that cannot be parsed, such as a template.
 var secretKind = regexp.MustCompile(`\bkind["']?\s*:\s*["']?Secret\b`)
 
@@ -91,7 +93,7 @@ func documentAnnotations(object any) (keys []string) {
 		text, _ := v.(string)
 		values, ok := documentsIn(text)
 		broken := !ok && strings.ContainsAny(text, "{[\n")
-		if !tree.IsScalar(v) || broken || len(values) > 0 {
+		if key == lastApplied || !tree.IsScalar(v) || broken || len(values) > 0 {
 			keys = append(keys, key)
 		}
 	}

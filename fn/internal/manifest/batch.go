@@ -59,6 +59,13 @@ func InParallel(batches []Batch, work func(n int, b Batch)) {
 	group.Wait()
 }
 
+// InOrder works through the batches one after another.
+func InOrder(batches []Batch, work func(n int, b Batch)) {
+	for n, b := range batches {
+		work(n, b)
+	}
+}
+
 // ParseEach gives for each item what its Parse would. Small ordinary items share
 // one parser, since setting one up costs a fifth as much as reading such an item.
 func ParseEach(items []Item) iter.Seq2[*Document, error] {

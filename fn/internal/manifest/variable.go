@@ -3,9 +3,11 @@ package manifest
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
@@ -25,12 +27,44 @@ func (v variable) style(old yaml.Style) yaml.Style {
 	return cmp.Or(old&quotedStyles, yaml.DoubleQuotedStyle)
 }
 
+// Quoting knows what the built-in types do not say of a variable.
+type Quoting interface {
+	// ShapeOf returns all that is known of the type of an object.
+	ShapeOf(report.Ref) schema.Shape
+	// WasQuoted reports whether a patch wrote a variable in quotes.
+	WasQuoted(variable string) bool
+}
+
+// builtinQuoting knows no more than the built-in types.
+type builtinQuoting struct{}
+
+func (builtinQuoting) WasQuoted(string) bool { return false }
+
+func (builtinQuoting) ShapeOf(ref report.Ref) schema.Shape {
+	t, _ := schema.ForKind(ref.APIVersion, ref.Kind)
+	return schema.Shape{Builtin: t}
+}
+
+// QuotedVariables returns the variables that stand in quotes in a file of patches.
+func QuotedVariables(file File) (quoted []string) {
+	if !strings.Contains(file.Text, "${") {
+		return nil
+	}
+	docs, _ := Patches(file, "${") // a template need not be YAML
+	tree.Walk(docs, func(v any) {
+		if tree.IsVariable(v) {
+			quoted = append(quoted, v.(string))
+		}
+	})
+	return quoted
+}
+
 // markVariables returns a new value of the document with its new variables marked for the encoder.
 func (d *Document) markVariables(v any) any {
 	if d.isJSON || !mayHaveNewVariable(d.Value, v) {
 		return v
 	}
-	return markVariables(d.Value, v, nil)
+	return markVariables(d.Value, v, schema.Shape{}, cmp.Or(d.Quoting, Quoting(builtinQuoting{})))
 }
 
 func mayHaveNewVariable(old, v any) bool {
@@ -56,36 +90,39 @@ func mayHaveNewVariable(old, v any) bool {
 }
 
 // markVariables goes by the field's type, else by the value that is replaced.
-// With neither, or in place of another variable, it leaves the quotes to the encoder.
-func markVariables(old, v any, t *schema.Type) any {
+// With neither, or in place of another variable, it keeps the quotes of the patch.
+func markVariables(old, v any, shape schema.Shape, quoting Quoting) any {
 	if tree.Equal(old, v) {
 		return v
 	}
 	switch v := v.(type) {
 	case tree.Map:
-		if ref := RefOf(v); t == nil && ref.APIVersion != "" && ref.Kind != "" {
-			t, _ = schema.ForKind(ref.APIVersion, ref.Kind)
+		if ref := RefOf(v); shape.Builtin == nil && ref.APIVersion != "" && ref.Kind != "" {
+			shape = quoting.ShapeOf(ref)
 		}
 		marked := make(tree.Map, len(v))
 		for key, child := range v {
-			marked[key] = markVariables(tree.Get(old, key), child, t.Child(key, child))
+			marked[key] = markVariables(tree.Get(old, key), child, shape.Field(key, child), quoting)
 		}
 		return marked
 	case []any:
 		marked := slices.Clone(v)
 		for i, s := range planList(tree.At[[]any](old), v) {
-			marked[i] = markVariables(s.old, s.value, t.Element())
+			marked[i] = markVariables(s.old, s.value, shape.Element(), quoting)
 		}
 		return marked
 	}
 	_, wasString := old.(string)
+	t := shape.Type()
 	switch {
 	case !tree.IsVariable(v):
 		return v
-	case t != nil && !t.Is(schema.Any):
+	case t != nil:
 		return variable{v.(string), t.Is(schema.String)}
-	case old == nil, tree.IsVariable(old):
-		return v
+	case old != nil && !tree.IsVariable(old):
+		return variable{v.(string), wasString}
+	case quoting.WasQuoted(v.(string)):
+		return variable{v.(string), true}
 	}
-	return variable{v.(string), wasString}
+	return v
 }

@@ -21,6 +21,8 @@ func alternativesOf(t *schema.Type) []string {
 		return []string{"exec", "httpGet", "tcpSocket", "grpc"}
 	case "PodDisruptionBudgetSpec":
 		return []string{"minAvailable", "maxUnavailable"}
+	case "EnvFromSource":
+		return []string{"configMapRef", "secretRef"}
 	case "PodResourceClaim":
 		return []string{"resourceClaimName", "resourceClaimTemplateName"}
 	}
@@ -45,4 +47,21 @@ func dropAlternatives(result *draft, patch tree.Map, t *schema.Type) {
 			result.remove(field)
 		}
 	}
+}
+
+// isRuledOut reports whether a field is gone because the new map has chosen
+// another alternative. A map of unknown type may be an env entry, a volume or a probe.
+func isRuledOut(field string, old, now tree.Map, t *schema.Type) bool {
+	if field == "rollingUpdate" {
+		return now["type"] == "Recreate" || now["type"] == "OnDelete"
+	}
+	types := []*schema.Type{t}
+	if t == nil || t.Name == "" {
+		container := schema.PodSpec().Field("containers").Element()
+		types = []*schema.Type{container.Field("env").Element(), container.Field("livenessProbe"), schema.PodSpec().Field("volumes").Element()}
+	}
+	return slices.ContainsFunc(types, func(t *schema.Type) bool {
+		fields := alternativesOf(t)
+		return slices.Contains(fields, field) && slices.ContainsFunc(fields, func(other string) bool { return now[other] != nil && old[other] == nil })
+	})
 }

@@ -126,7 +126,7 @@ func TestStrategicMergeAgreesWithKubectl(t *testing.T) {
 		require.NoError(t, err)
 
 		typ, _ := schema.ForKind(k.apiVersion, k.kind)
-		ours, fault := (&merge.Merger{Strategic: true}).Merge(base, patch, merge.Shape{Builtin: typ})
+		ours, fault := (&merge.Merger{Strategic: true, AllowNearMiss: true}).Merge(base, patch, schema.Shape{Builtin: typ})
 		require.Nil(t, fault)
 		require.False(t, hasDirective(ours))
 		require.Equal(t, original, tree.JSON(base), "the base was changed in place")
@@ -167,7 +167,7 @@ func TestRFC7386AgreesWithEvanphx(t *testing.T) {
 		patch := withoutNullsInLists(r.Edit(r.Edit(base)), false).(tree.Map)
 		theirs, err := jsonpatch.MergePatch([]byte(tree.JSON(base)), []byte(tree.JSON(patch)))
 		require.NoError(t, err)
-		ours, fault := (&merge.Merger{}).Merge(base, patch, merge.Shape{})
+		ours, fault := (&merge.Merger{}).Merge(base, patch, schema.Shape{})
 		require.Nil(t, fault)
 		require.Equal(t, treetest.Value(t, string(theirs)), any(ours), "base  %s\npatch %s", tree.JSON(base), tree.JSON(patch))
 	}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -20,7 +21,8 @@ type keyedList struct {
 
 func newKeyedList(base []any, keys []schema.Key) *keyedList {
 	l := &keyedList{keys: keys, slots: make([]slot, 0, len(base)+1), byFirst: map[string][]int{}}
-	if l.byAll = l.byFirst; len(keys) > 1 {
+	l.byAll = l.byFirst
+	if len(keys) > 1 {
 		l.byAll = map[string][]int{}
 	}
 	for i, element := range base {
@@ -95,11 +97,15 @@ func (l *keyedList) address(element any) string {
 }
 
 // keyed merges each element of the patch into the one that has its key.
-func (m *Merger) keyed(base, patch []any, t *schema.Type, shape Shape, order []any) ([]any, *report.Fault) {
+func (m *Merger) keyed(base, patch []any, t *schema.Type, shape schema.Shape, order []any) ([]any, *report.Fault) {
 	l, sharing := newKeyedList(base, t.Keys), map[string]int{}
 	for i, element := range patch {
 		first, ok := keyText(element, t.Keys[0])
-		if !ok {
+		if !isMap(element) {
+			fault := report.Faultf("this list is merged by %q, so the patch's element must be a map that has it, not %v", t.Keys[0].Name, report.Value{V: element})
+			return nil, fault.Under(strconv.Itoa(i))
+		}
+		if !ok || tree.Get(element, t.Keys[0].Name) == (manifest.Blank{}) {
 			fault := report.Faultf("this list is merged by %q, which the patch's element lacks", t.Keys[0].Name)
 			return nil, fault.Under(strconv.Itoa(i))
 		}
@@ -122,19 +128,28 @@ func (m *Merger) keyed(base, patch []any, t *schema.Type, shape Shape, order []a
 				l.slots[i].value = nil
 			}
 			deleted += len(found)
+			name, _ := keyText(element, t.Keys[0])
+			m.deleting(name, len(found) > 0, func() []string { return namesOf(base, t.Keys[0]) })
 		}
 	}
 	defer func(inKeyed bool) { m.inKeyed = inKeyed }(m.inKeyed)
 	m.inKeyed = true
 	var named []int
 	for _, element := range patch {
-		if !deletes(element) {
-			i, fault := m.element(l, element.(tree.Map), find(element), shape)
-			if fault != nil {
-				return nil, fault
-			}
-			named = append(named, i)
+		if deletes(element) {
+			continue
 		}
+		found := find(element)
+		if len(found) == 0 && shape.Builtin.Named("Container") && !m.AllowNearMiss {
+			if fault := checkNewContainer(element.(tree.Map), base, sharing); fault != nil {
+				return nil, fault.Under(l.address(element))
+			}
+		}
+		i, fault := m.element(l, element.(tree.Map), found, shape)
+		if fault != nil {
+			return nil, fault
+		}
+		named = append(named, i)
 	}
 	if order != nil {
 		named = l.named(order)
@@ -151,7 +166,7 @@ func (m *Merger) keyed(base, patch []any, t *schema.Type, shape Shape, order []a
 }
 
 // element merges one element of the patch, and returns its slot.
-func (m *Merger) element(l *keyedList, patch tree.Map, found []int, shape Shape) (int, *report.Fault) {
+func (m *Merger) element(l *keyedList, patch tree.Map, found []int, shape schema.Shape) (int, *report.Fault) {
 	if len(found) > 1 {
 		return 0, l.ambiguous(patch, found)
 	}
@@ -167,8 +182,8 @@ func (m *Merger) element(l *keyedList, patch tree.Map, found []int, shape Shape)
 }
 
 func (l *keyedList) ambiguous(element any, found []int) *report.Fault {
-	const mend = "remove one with a jsonPatch first, or replace the list with `- $patch: replace`"
-	fault := report.Faultf("the list has %d such elements, so it is not clear which one is meant; "+mend, len(found))
+	const fix = "remove one with a jsonPatch first, or replace the list with `- $patch: replace`"
+	fault := report.Faultf("the list has %d such elements, so it is not clear which one is meant; "+fix, len(found))
 	if l.id(l.slots[found[0]].value) != l.id(l.slots[found[1]].value) {
 		fault = report.Faultf("the list has %d such elements; give %q too", len(found), l.keys[1].Name)
 	}

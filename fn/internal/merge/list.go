@@ -10,20 +10,22 @@ import (
 )
 
 // lists merges two lists strategically. order is their $setElementOrder, if any.
-func (m *Merger) lists(base, patch []any, shape Shape, order []any) (any, *report.Fault) {
+func (m *Merger) lists(base, patch []any, shape schema.Shape, order []any) (any, *report.Fault) {
 	mode, patch, fault := listDirective(patch)
 	if fault != nil {
 		return nil, fault
 	}
 	var merged []any
-	switch t := shape.List(); {
+	t := shape.List()
+	switch {
 	case t != nil && t.Strategy == schema.Keyed && mode != "replace":
 		if mode == "append" || mode == "flags" {
 			return nil, report.Faultf("this list is merged by %q, so it needs no $patch: %v", t.Keys[0].Name, report.Words(mode))
 		}
 		merged, fault = m.keyed(base, patch, t, shape.Element(), order)
 	default:
-		if patch, fault = m.newElements(patch, mode, shape); fault == nil {
+		patch, fault = m.newElements(patch, mode, shape)
+		if fault == nil {
 			merged, fault = m.unkeyed(base, patch, mode, shape, order)
 		}
 	}
@@ -56,7 +58,7 @@ func listDirective(patch []any) (mode string, rest []any, fault *report.Fault) {
 }
 
 // newElements resolves the directives inside elements that match nothing in the base.
-func (m *Merger) newElements(patch []any, mode string, shape Shape) ([]any, *report.Fault) {
+func (m *Merger) newElements(patch []any, mode string, shape schema.Shape) ([]any, *report.Fault) {
 	for i, element := range patch {
 		if directive := tree.Get(element, patchKey); directive != nil {
 			if t := shape.List(); t == nil && mode == "" {
@@ -67,7 +69,7 @@ func (m *Merger) newElements(patch []any, mode string, shape Shape) ([]any, *rep
 		}
 		mark := m.enter("*")
 		v, fault := m.value(nil, element, shape.Element())
-		if fault = m.leave(mark, fault, func() string { return strconv.Itoa(i) }); fault != nil {
+		if fault := m.leave(mark, fault, func() string { return strconv.Itoa(i) }); fault != nil {
 			return nil, fault
 		}
 		patch[i] = v
@@ -75,8 +77,9 @@ func (m *Merger) newElements(patch []any, mode string, shape Shape) ([]any, *rep
 	return patch, nil
 }
 
-func (m *Merger) unkeyed(base, patch []any, mode string, shape Shape, order []any) (merged []any, fault *report.Fault) {
-	switch t := shape.List(); {
+func (m *Merger) unkeyed(base, patch []any, mode string, shape schema.Shape, order []any) (merged []any, fault *report.Fault) {
+	t := shape.List()
+	switch {
 	case mode == "replace":
 		merged = patch
 	case mode == "append":
@@ -88,8 +91,10 @@ func (m *Merger) unkeyed(base, patch []any, mode string, shape Shape, order []an
 			order = patch
 		}
 		return arrange(slotsOf(base, appendMissing(appendMissing(nil, base), patch)), order, contentID), nil
-	case mode == "merge", t == nil && !m.inKeyed && slices.ContainsFunc(base, isMap) && !tree.Equal(base, patch):
+	case mode == "merge", t == nil && !m.inKeyed && slices.ContainsFunc(base, isMap) && len(patch) > 0 && !tree.Equal(base, patch):
 		return nil, m.noKey(base)
+	case order != nil: // a directive has listed the elements that are to be there
+		merged = patch
 	default:
 		merged = m.replace(base, patch, shape)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -24,15 +25,18 @@ func IsDirective(key string) bool {
 	return key == patchKey || key == retainKeysKey || strings.HasPrefix(key, orderPrefix) || strings.HasPrefix(key, deletePrefix)
 }
 
-// Merger merges patches, and remembers the lists that they replaced.
+// Merger merges patches, and remembers what they replaced and sought to delete.
 type Merger struct {
 	// Strategic selects the strategic merge in place of RFC 7386.
 	Strategic bool
-	// Object and At say where the base is, for the mend that an error shows.
+	// Object and At say where the base is, for the fix that an error shows.
 	Object report.Ref
 	At     tree.Path
-	// Replaced are the lists that a patch replaced without saying so.
-	Replaced []Replacement
+	// AllowNearMiss lets a patch add a container that looks meant for one that is there.
+	AllowNearMiss bool
+	// Replaced are the maps and lists that a patch replaced without saying so.
+	Replaced  []Replacement
+	Deletions []Deletion
 
 	path      []string // to the value being merged, with * for list elements
 	inKeyed   bool     // inside an element of a list that is merged by key
@@ -43,35 +47,58 @@ type Merger struct {
 // Merge returns base with the patch merged in, or nil if the patch deletes it.
 // The patch wins; null removes a key; what the patch does not name stays, and is
 // shared with base. If nothing changes, the result is base itself.
-func (m *Merger) Merge(base, patch tree.Map, shape Shape) (tree.Map, *report.Fault) {
+func (m *Merger) Merge(base, patch tree.Map, shape schema.Shape) (tree.Map, *report.Fault) {
 	v, fault := m.maps(base, patch, shape)
 	merged, _ := v.(tree.Map)
 	return merged, fault
 }
 
 // value merges anything. Nil stands for absent, in the base and in the result.
-func (m *Merger) value(base, patch any, shape Shape) (any, *report.Fault) {
+func (m *Merger) value(base, patch any, shape schema.Shape) (any, *report.Fault) {
 	switch patch := patch.(type) {
 	case tree.Map:
-		b, _ := base.(tree.Map)
+		b, wasMap := base.(tree.Map)
+		if !wasMap && patch[patchKey] == nil {
+			m.replaced(base, patch, nil)
+		}
 		return m.maps(b, patch, shape)
 	case []any:
-		b, _ := base.([]any)
+		b, wasList := base.([]any)
+		if !wasList {
+			m.replaced(base, patch, nil)
+		}
 		if !m.Strategic {
 			return m.replace(b, patch, shape), nil
 		}
 		return m.lists(b, patch, shape, nil)
+	case manifest.Blank:
+		return nil, report.Faultf("this element is a dash with nothing after it; remove the dash")
 	}
 	return patch, nil
 }
 
-func (m *Merger) maps(base, patch tree.Map, shape Shape) (any, *report.Fault) {
+// replace returns the patch's list, or the base if that is equal to it.
+func (m *Merger) replace(base, patch []any, shape schema.Shape) []any {
+	if base != nil && tree.Equal(base, patch) {
+		return base
+	}
+	m.replaced(base, patch, shape.List())
+	return patch
+}
+
+func (m *Merger) maps(base, patch tree.Map, shape schema.Shape) (any, *report.Fault) {
 	result := draft{Map: base}
 	if m.Strategic {
-		switch directive := patch[patchKey]; {
+		directive := patch[patchKey]
+		switch {
 		case directive == "delete":
 			return nil, nil
-		case directive == "replace", shape.Builtin.Is(schema.Struct) && shape.Builtin.Strategy == schema.Replace:
+		case directive == "replace":
+			result.Map = nil
+		case shape.Builtin.Is(schema.Struct) && shape.Builtin.Strategy == schema.Replace:
+			if len(patch) > 0 && patch[retainKeysKey] == nil {
+				m.replaced(base, patch, shape.Builtin)
+			}
 			result.Map = nil
 		case directive != nil && directive != "merge":
 			return nil, report.Faultf("$patch on a map is merge, replace or delete, not %v", report.Value{V: directive})
@@ -99,9 +126,15 @@ func (m *Merger) maps(base, patch tree.Map, shape Shape) (any, *report.Fault) {
 	return result.Map, nil
 }
 
-func (m *Merger) field(result *draft, patch tree.Map, key string, shape Shape) (fault *report.Fault) {
+func (m *Merger) field(result *draft, patch tree.Map, key string, shape schema.Shape) (fault *report.Fault) {
 	base, v := result.Map[key], patch[key]
-	if !tree.IsScalar(v) {
+	if v == (manifest.Blank{}) {
+		return checkBlank(base, key)
+	}
+	if m.Strategic && tree.Get(v, patchKey) == "delete" {
+		m.deleting(key, base != nil, func() []string { return tree.Keys(result.Map) })
+	}
+	if !tree.IsScalar(v) || v != nil && hasEntries(base) {
 		shape = shape.Field(key, base, v)
 		mark := m.enter(key)
 		list, isList := v.([]any)
@@ -114,7 +147,10 @@ func (m *Merger) field(result *draft, patch tree.Map, key string, shape Shape) (
 		} else {
 			v, fault = m.value(base, v, shape)
 		}
-		if fault = m.leave(mark, fault, func() string { return key }); fault != nil {
+		if tree.IsScalar(patch[key]) {
+			m.replaced(base, v, nil)
+		}
+		if fault := m.leave(mark, fault, func() string { return key }); fault != nil {
 			return fault
 		}
 	}
@@ -124,6 +160,15 @@ func (m *Merger) field(result *draft, patch tree.Map, key string, shape Shape) (
 		result.remove(key)
 	}
 	return nil
+}
+
+// checkBlank refuses a key with nothing after it where kubectl would delete something for it.
+func checkBlank(base any, key string) *report.Fault {
+	if base == nil || !tree.IsScalar(base) && !hasEntries(base) {
+		return nil
+	}
+	return report.Faultf("the patch has nothing after this key, which kubectl would take for null and delete it; " +
+		"write null to delete it, or leave the key out").Under(key)
 }
 
 // enter and leave go around the merge of a child. Leave puts the child's token
@@ -145,7 +190,7 @@ func (m *Merger) leave(mark int, fault *report.Fault, token func() string) *repo
 }
 
 // directives applies those that concern a map's other keys.
-func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape Shape) *report.Fault {
+func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape schema.Shape) *report.Fault {
 	for _, key := range keys {
 		if !IsDirective(key) || key == patchKey {
 			continue
@@ -163,7 +208,12 @@ func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape 
 			}
 		case !present:
 		case strings.HasPrefix(key, deletePrefix):
-			unwanted := setOf(list)
+			unwanted, have := setOf(list), setOf(current)
+			mark := m.enter(name)
+			for _, e := range list {
+				m.deleting(tree.Text(e), have[contentID(e)], func() []string { return namesOf(current, schema.Key{}) })
+			}
+			_ = m.leave(mark, nil, nil) // it was given no fault
 			result.set(name, slices.DeleteFunc(slices.Clone(current), func(e any) bool { return unwanted[contentID(e)] }))
 		case patch[name] == nil:
 			ordered, fault := reorder(current, list, shape.Field(name, current).List())

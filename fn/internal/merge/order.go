@@ -27,7 +27,8 @@ func valuesOf(slots []slot) []any {
 func slotsOf(base, merged []any) []slot {
 	present, slots := setOf(base), make([]slot, len(merged))
 	for i, v := range merged {
-		if slots[i] = (slot{v, -1}); present[contentID(v)] {
+		slots[i] = slot{v, -1}
+		if present[contentID(v)] {
 			slots[i].origin = i
 		}
 	}

@@ -4,18 +4,17 @@ import (
 	"context"
 	"strings"
 
-	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
 func (c *compiler) celTransform(ctx context.Context) (steps []step) {
-	strategic, quiet := c.Merge == "strategic", c.Merge == "replace"
+	how := c.Merge
 	for _, t := range c.texts(ctx) {
 		if strings.TrimSpace(t.Text) == "" {
 			continue
 		}
-		expression, fault := expr.CompileCEL(t.Text, c.names)
+		expression, fault := c.compileCEL(t)
 		if fault == nil && !expression.MayBeMap() {
 			fault = report.Faultf(`the CEL must give a map to merge, such as {"spec": {"replicas": 3}}`)
 		}
@@ -27,7 +26,7 @@ func (c *compiler) celTransform(ctx context.Context) (steps []step) {
 			if fault != nil {
 				return nil, fault
 			}
-			return s.merge(value, result, strategic, quiet)
+			return s.merge(value, result, how)
 		}})
 	}
 	return steps

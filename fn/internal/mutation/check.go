@@ -15,8 +15,7 @@ import (
 
 // finding is something wrong with an outcome.
 type finding struct {
-	severity report.Severity
-	fault    *report.Fault
+	fault *report.Fault
 	// isNew says that the place itself should not be there, whatever it holds.
 	isNew bool
 }
@@ -26,12 +25,12 @@ type checker struct {
 	found []finding
 }
 
-func (c *checker) add(severity report.Severity, format string, args ...any) {
-	c.found = append(c.found, finding{severity: severity, fault: report.Faultf(format, args...)})
+func (c *checker) add(id report.ID, format string, args ...any) {
+	c.found = append(c.found, finding{fault: report.Faultf(format, args...).WithID(id)})
 }
 
-func (c *checker) addNew(severity report.Severity, format string, args ...any) {
-	c.add(severity, format, args...)
+func (c *checker) addNew(id report.ID, format string, args ...any) {
+	c.add(id, format, args...)
 	c.found[len(c.found)-1].isNew = true
 }
 
@@ -48,26 +47,22 @@ func (p *Pass) check(s *subject) {
 	var c checker
 	before := s.steps[0].Before
 	root, _ := rootSite(s.ref)
+	p.checkLosses(s)
 	c.identity(s)
+	c.sops(before, s.value, root.typ)
 	c.fields(before, s.value, root.typ)
 	blame := blame{steps: s.steps}
 	for _, f := range c.found {
 		step := blame.at(f.fault.Path, f.isNew)
-		s.say(f.severity, p.Labels[step.Mutation], f.fault, privacyOf(s.tainted))
+		if !p.allows(step.Mutation, f.fault.ID) {
+			s.say(p.Labels[step.Mutation], f.fault, report.Public)
+		}
 	}
-	p.checkLosses(s)
-}
-
-func privacyOf(secret bool) report.Privacy {
-	if secret {
-		return report.SecretSource
-	}
-	return report.Public
 }
 
 func (c *checker) identity(s *subject) {
 	was, lost := s.source.Ref, func(path ...string) {
-		c.found = append(c.found, finding{severity: report.Error, fault: report.Faultf("the object has lost this part of its identity").Under(path...)})
+		c.found = append(c.found, finding{fault: report.Faultf("the object has lost this part of its identity").Under(path...)})
 	}
 	switch {
 	case s.ref.APIVersion == "":
@@ -76,19 +71,16 @@ func (c *checker) identity(s *subject) {
 		lost("kind")
 	case s.ref.Name == "" && was.Name != "":
 		lost("metadata", "name")
-	case s.ref.Name != was.Name:
-		fault := report.Faultf("the object is renamed to %q, and references to it do not follow", s.ref.Name)
-		c.found = append(c.found, finding{severity: report.Warning, fault: fault.Under("metadata", "name")})
 	}
 }
 
 func (c *checker) value(old, v any, t *schema.Type) {
-	if !t.Accepts(v) {
+	if !t.Accepts(v) && !tree.IsVariable(v) {
 		var hint report.Words
 		if t.Is(schema.String) && tree.IsScalar(v) {
 			hint = "; put it in quotes"
 		}
-		c.add(report.Error, "must be %v, not %v (%v)%v", report.Words(t.Kind.String()), report.Words(schema.Describe(v)), report.Value{V: v}, hint)
+		c.add(report.Invalid, "must be %v, not %v (%v)%v", report.Words(t.Kind.String()), report.Words(schema.Describe(v)), report.Value{V: v}, hint)
 		return
 	}
 	switch v := v.(type) {
@@ -117,9 +109,9 @@ func (c *checker) fields(old, m tree.Map, t *schema.Type) {
 		_, existed := old[key]
 		switch {
 		case !existed && merge.IsDirective(key):
-			c.add(report.Error, "this directive was left in the object: only a strategicMergePatch, or merge: strategic, acts on it")
+			c.add("", "this directive was left in the object: only a strategicMergePatch, or merge: strategic, acts on it")
 		case !existed && child == nil && t.Is(schema.Struct):
-			c.addNew(report.Warning, "%v has no such field%v", report.Words(t.Name), schema.Suggest(key, t.FieldNames()))
+			c.addNew(report.UnknownField, "%v has no such field%v", report.Words(t.Name), schema.Suggest(key, t.FieldNames()))
 		case child == nil && key == "metadata" && schema.IsPodSpec(m["spec"]):
 			c.value(old[key], m[key], t.Child("", m).Field(key)) // a pod template in a custom resource
 		default:
@@ -139,13 +131,14 @@ func (c *checker) metadataEntries(old, m tree.Map, field string) {
 			spelling = strings.ToLower(key)
 		}
 		_, existed := old[key]
-		switch text, _ := m[key].(string); {
-		case !existed && !merge.IsDirective(key) && !isLabelKey(spelling):
-			c.addNew(report.Error, "the key is not valid: it is an optional DNS name and /, then at most 63 letters, digits, -, _ and ., starting and ending with a letter or digit")
+		text, _ := m[key].(string)
+		switch {
+		case !existed && !merge.IsDirective(key) && !isLabelKey(spelling) && !tree.HoldsVariable(key):
+			c.addNew(report.Invalid, "the key is not valid: it is an optional DNS name and /, then at most 63 letters, digits, -, _ and ., starting and ending with a letter or digit")
 		case field == "annotations" && krm.IsHostAnnotation(key):
-			c.add(report.Warning, "this annotation belongs to kustomize, kpt or Helm, and a mutation cannot set it")
-		case field == "labels" && !isLabelValue(text):
-			c.add(report.Warning, "Kubernetes will refuse %v as a label value, which is at most 63 letters, digits, -, _ and ., starting and ending with a letter or digit",
+			c.add("", "this annotation belongs to kustomize, kpt or Helm, and a mutation cannot set it")
+		case field == "labels" && !isLabelValue(text) && !tree.HoldsVariable(text):
+			c.add(report.Invalid, "Kubernetes will refuse %v as a label value, which is at most 63 letters, digits, -, _ and ., starting and ending with a letter or digit",
 				report.Value{V: text})
 		}
 		c.under(mark, key)
@@ -187,7 +180,7 @@ func (c *checker) elements(old, list []any, t *schema.Type) {
 func (c *checker) uniqueName(old, v any, list []any) {
 	name := tree.At[string](v, "name")
 	if name != tree.At[string](old, "name") && slices.ContainsFunc(list, func(e any) bool { return !tree.Same(e, v) && tree.At[string](e, "name") == name }) {
-		c.addNew(report.Error, "another container is named %q", name)
+		c.addNew(report.Invalid, "another container is named %q", name)
 	}
 }
 
@@ -199,7 +192,7 @@ func (c *checker) container(old, v any, others []any) {
 		return
 	}
 	if old != nil {
-		c.add(report.Error, "the container has lost its image")
+		c.add(report.Invalid, "the container has lost its image")
 		c.under(len(c.found)-1, "image")
 		return
 	}
@@ -207,5 +200,5 @@ func (c *checker) container(old, v any, others []any) {
 	for i := range names {
 		names[i] = tree.At[string](others[i], "name")
 	}
-	c.addNew(report.Error, "this container is new and has no image; the list had [%v]%v", report.List(names), schema.Suggest(tree.At[string](v, "name"), names))
+	c.addNew(report.Invalid, "this container is new and has no image; the list had [%v]%v", report.List(names), schema.Suggest(tree.At[string](v, "name"), names))
 }

@@ -1,4 +1,4 @@
-// Package mutation compiles a Release's mutations, which is their admission,
+// Package mutation compiles a Release's mutations, which validates them,
 // and applies them to one object at a time.
 package mutation
 
@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -24,12 +23,17 @@ import (
 type Program struct {
 	// Labels are what messages call each mutation.
 	Labels []string
+	// Reads are what all of its templates and expressions read.
+	Reads expr.Reads
+	// InPlace says that the input may be the output of an earlier run, as it is under kpt.
+	InPlace bool
 
 	release *krm.Release
 	sources *source.Reader
 	rules   []*rule
 	index   index
 	shapes  shapes
+	quoted  []string // the ${…} that patches wrote in quotes
 }
 
 // rule is a target with the steps to take on what it matches. A mutation is one
@@ -42,12 +46,12 @@ type rule struct {
 	steps    []step
 	// choosy rules match only where a step says that it applied.
 	choosy bool
-	// namesLocalConfig rules mention that annotation, and so may remove it.
-	namesLocalConfig bool
+	// containers are those that its written documents name, each of which must be found.
+	containers []string
 	// privacy is raised if a Secret gave the target.
 	privacy report.Privacy
-	// mayCopy is asked only about a Secret, so most runs never work it out.
-	mayCopy func() bool
+	// mayCopy is set if it can put a value of its object in another place.
+	mayCopy bool
 }
 
 // step is one document or list of operations.
@@ -59,7 +63,7 @@ type step struct {
 
 // Options say how much of a Release's surroundings is at hand.
 type Options struct {
-	// Partial skips the sources that are not at hand, for admission without objects.
+	// Partial skips the sources that are not at hand, for validation without objects.
 	Partial bool
 }
 
@@ -80,18 +84,19 @@ func Compile(ctx context.Context, release *krm.Release, sources *source.Reader, 
 			label = m.Type
 		}
 		p.Labels = append(p.Labels, fmt.Sprintf("mutations[%d] (%s)", i, label))
-		compilers[i] = compiler{admission: admission{p, options, tree.Path{"mutations", strconv.Itoa(i)}, nil}, Mutation: m, index: i}
+		compilers[i] = compiler{validation: validation{p, options, tree.Path{"mutations", strconv.Itoa(i)}, nil}, Mutation: m, index: i}
 		group.Go(func() error {
 			compilers[i].compile(ctx)
 			return nil
 		})
 	}
-	spec := admission{p, options, tree.Path{"spec"}, nil}
+	spec := validation{p, options, tree.Path{"spec"}, nil}
 	spec.compileShapes(ctx)
 	_ = group.Wait() // faults are gathered in the compilers
 	results := spec.results
 	for _, c := range compilers {
 		p.rules, results = append(p.rules, c.rules...), append(results, c.results...)
+		p.Reads, p.quoted = append(p.Reads, c.reads...), append(p.quoted, c.quoted...)
 	}
 	p.index = newIndex(p.rules)
 	return p, results
@@ -99,19 +104,17 @@ func Compile(ctx context.Context, release *krm.Release, sources *source.Reader, 
 
 // compiler compiles one mutation.
 type compiler struct {
-	admission
+	validation
 	schema.Mutation
 	index int
 	// names are the top-level names that its templates and CEL may use.
 	names []string
 	rules []*rule
 
-	namesLocalConfig bool
-}
-
-// note remembers what a document or path of the mutation mentions.
-func (c *compiler) note(text string) {
-	c.namesLocalConfig = c.namesLocalConfig || strings.Contains(text, "local-config")
+	reads  expr.Reads
+	quoted []string
+	// transfers is set by a move or copy.
+	transfers bool
 }
 
 // fieldsOf lists the fields that belong to each type alone.
@@ -124,11 +127,12 @@ var fieldsOf = map[string][]string{
 }
 
 func (c *compiler) compile(ctx context.Context) {
-	if c.names = []string{"cluster", "self", "object"}; c.At != "" {
+	c.names = []string{"cluster", "self", "object"}
+	if c.At != "" {
 		c.names = append(c.names, "item")
 	}
 	main := &rule{mutation: c.index, at: c.At, optional: c.Optional, target: c.compileTarget(c.Target, tree.Path{"target"})}
-	main.mayCopy = sync.OnceValue(func() bool { return mayCopy(c.Mutation) })
+	inTarget := len(c.reads) // a condition copies nothing
 	own, known := fieldsOf[c.Type]
 	if !known {
 		return
@@ -153,7 +157,7 @@ func (c *compiler) compile(ctx context.Context) {
 		main.steps = c.syncWave()
 	}
 	for _, r := range c.rules {
-		r.namesLocalConfig = c.namesLocalConfig
+		r.mayCopy = c.transfers || readsValues(c.reads[inTarget:])
 	}
 }
 
@@ -162,7 +166,7 @@ func (c *compiler) texts(ctx context.Context) []text {
 	var texts []text
 	_, isList := c.given()["inline"].([]any)
 	for i, inline := range c.Inline {
-		t := text{source.Content{File: manifest.File{Text: inline}}, tree.Path{"inline"}}
+		t := inlineText(inline, "inline")
 		if isList {
 			t.path = t.path.Child(strconv.Itoa(i))
 		}
@@ -177,7 +181,7 @@ func (c *compiler) texts(ctx context.Context) []text {
 		}
 	}
 	for _, t := range texts {
-		c.note(t.Text)
+		c.quoted = append(c.quoted, manifest.QuotedVariables(t.File)...)
 	}
 	return texts
 }

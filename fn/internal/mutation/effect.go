@@ -1,9 +1,6 @@
 package mutation
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -23,16 +20,15 @@ type Change struct {
 	Withheld bool
 }
 
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 // Effects returns what each mutation did to an object.
 func Effects(o krm.Object, outcome Outcome) (effects []Effect) {
 	root, _ := rootSite(o.Ref)
 	fromSecret := false // it lasts, since a later mutation may change or copy such a value
+	wasSecret := o.Ref.Kind == "Secret"
 	for steps := outcome.Steps; len(steps) > 0; {
 		first, n := steps[0], 0
 		for ; n < len(steps) && steps[n].Mutation == first.Mutation; n++ {
-			fromSecret = fromSecret || steps[n].Secret
+			fromSecret = fromSecret || steps[n].taints()
 		}
 		after := steps[n-1].After
 		steps = steps[n:]
@@ -40,15 +36,16 @@ func Effects(o krm.Object, outcome Outcome) (effects []Effect) {
 		if e.Deleted {
 			return append(effects, e)
 		}
-		isSecret := o.Ref.Kind == "Secret" || after["kind"] == "Secret"
 		original := tree.NewFinder(o.Value)
 		for _, c := range (tree.Differ{}).Diff(first.Before, after, root.typ) {
 			switch {
 			case fromSecret:
 				e.Changes = append(e.Changes, withhold(c, knownPart(original, c.Path)))
-			case isSecret && !isPublic(c):
+			case wasSecret && c.Path[0] != "metadata" && after["kind"] != "Secret", krm.IsSecretAt(first.Before, c.Path), krm.IsSecretAt(after, c.Path):
 				e.Changes = append(e.Changes, withhold(c, c.Path))
 			default:
+				c.Old, _ = krm.Withhold(c.Old)
+				c.New, _ = krm.Withhold(c.New)
 				e.Changes = append(e.Changes, Change{Change: c})
 			}
 		}
@@ -71,10 +68,4 @@ func knownPart(original *tree.Finder, path tree.Path) tree.Path {
 		}
 	}
 	return path
-}
-
-// isPublic reports whether a change to a Secret has none of its values.
-func isPublic(c tree.Change) bool {
-	return slices.Contains([]string{"metadata", "type", "immutable"}, c.Path[0]) && !slices.Contains(c.Path, lastApplied) &&
-		!strings.Contains(tree.JSON([]any{c.Old, c.New}), lastApplied)
 }

@@ -1,11 +1,14 @@
 package mutation
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/patch"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -16,9 +19,9 @@ import (
 type operation struct {
 	patch.Operation
 	path, from *expr.Template
-	// value is set if it holds templates. They stand in it as *expr.Template,
-	// and a map that has one is a []templatedField.
-	value any
+	// value and was are set if they hold templates. Those stand in them as
+	// *expr.Template, and a map that has one is a []templatedField.
+	value, was any
 }
 
 type templatedField struct{ key, value any }
@@ -28,8 +31,11 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 		c.failf(nil, "a jsonPatch needs patches or from")
 	}
 	if len(c.Patches) > 0 {
-		steps = append(steps, c.operations(c.Patches, report.Public, func(fault *report.Fault) {
-			c.failf(tree.Path{"patches"}.Child(fault.Path...), "%v", report.Faultf(fault.Format, fault.Args...))
+		written := func(path ...string) (string, bool) {
+			return c.release.Object.Spelling(c.path.Child("patches").Child(path...))
+		}
+		steps = append(steps, c.operations(c.Patches, written, report.Public, func(fault *report.Fault) {
+			c.failf(tree.Path{"patches"}.Child(fault.Path...), "%v", fault.Cause())
 		}))
 	}
 	if c.From == nil {
@@ -45,33 +51,52 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 	}
 	for _, doc := range docs {
 		fail := func(fault *report.Fault) {
-			c.fail(t, report.Faultf("line %d: %v", doc.PositionOf(fault.Path).Line, report.Faultf(fault.Format, fault.Args...)))
+			c.fail(t, report.Faultf("line %d: %v", doc.PositionOf(fault.Path).Line, fault.Cause()))
 		}
 		var operations []schema.Operation
 		for _, p := range schema.Decode(doc.Value, &operations) {
 			fail(report.Faultf("%v", p.Message).Under(p.Path...))
 		}
-		steps = append(steps, c.operations(operations, t.Privacy, fail))
+		steps = append(steps, c.operations(operations, func(path ...string) (string, bool) { return doc.Spelling(path) }, t.Privacy, fail))
 	}
 	return steps
 }
 
-func (c *compiler) operations(given []schema.Operation, privacy report.Privacy, fail func(*report.Fault)) step {
+// operations compiles a list of operations. written gives a scalar of that list as it was spelt.
+func (c *compiler) operations(given []schema.Operation, written func(...string) (string, bool), privacy report.Privacy, fail func(*report.Fault)) step {
 	operations := make([]operation, len(given))
 	for i, op := range given {
-		operations[i] = c.operation(op, func(fault *report.Fault) { fail(fault.Under(strconv.Itoa(i))) })
+		index := strconv.Itoa(i)
+		operations[i] = c.operation(op, func(fault *report.Fault) { fail(fault.Under(index)) })
+		if op.Value.Given && op.Value.V == nil {
+			if text, found := written(index, "value"); found && text == "" {
+				fail(report.Faultf("there is nothing after this key; write null if that is meant").Under(index, "value"))
+			}
+		}
 	}
+	printsValues := slices.ContainsFunc(operations, func(op operation) bool { return op.value != nil || op.was != nil })
 	return step{privacy: privacy, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
 		patcher := patch.Patcher{Value: value, Type: s.site.typ}
+		if printsValues {
+			shape, fault := s.shape()
+			if fault != nil {
+				return nil, fault
+			}
+			patcher.Declared = cmp.Or(shape.Declared[1], shape.Declared[2])
+		}
 		for i := range operations {
 			if fault := operations[i].apply(s, &patcher); fault != nil {
 				return nil, fault
 			}
+			s.current = tree.At[tree.Map](patcher.Value)
 		}
-		if result, isMap := patcher.Value.(tree.Map); isMap {
-			return result, nil
+		if s.current == nil {
+			return nil, report.Faultf("the patch leaves %v in place of a map", report.Words(schema.Describe(patcher.Value)))
 		}
-		return nil, report.Faultf("the patch leaves %v in place of a map", report.Words(schema.Describe(patcher.Value)))
+		for _, o := range patcher.Overwritten {
+			s.noteReplaced(merge.Replacement(o), fixAdd)
+		}
+		return s.current, nil
 	}}
 }
 
@@ -80,9 +105,15 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		Op: given.Op, Optional: given.Optional, CreateParents: given.CreateParents, IfAbsent: given.IfAbsent,
 		Value: func(*schema.Type, any) any { return given.Value.V },
 	}}
+	if given.Was.Given {
+		op.Was = func(*schema.Type, any) any { return given.Was.V }
+	}
 	takesValue := given.Op == "add" || given.Op == "replace" || given.Op == "test"
 	takesFrom := given.Op == "move" || given.Op == "copy"
+	c.transfers = c.transfers || takesFrom
 	switch {
+	case given.Op == "test" && given.Was.Given:
+		fail(report.Faultf("test compares with value, and takes no was"))
 	case takesValue && !given.Value.Given:
 		fail(report.Faultf("%v needs a value", report.Words(given.Op)))
 	case takesFrom && given.From == nil:
@@ -94,7 +125,7 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		if !expr.IsTemplate(text) || c.Template != nil && !*c.Template {
 			return nil
 		}
-		t, fault := expr.ParseTemplate(text, c.names)
+		t, fault := c.parseTemplate(text)
 		if fault != nil {
 			fail(report.Faultf("%v, or set template: false", fault).Under(field))
 		}
@@ -104,7 +135,6 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		if text == nil {
 			return nil, nil
 		}
-		c.note(*text)
 		if t := template(*text, field); t != nil {
 			return nil, t
 		}
@@ -114,12 +144,17 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		}
 		return parsed, nil
 	}
-	if op.Path, op.path = path(given.Path, "path"); takesFrom {
+	value := func(v any, field string) any {
+		if parsed, templated := withTemplates(v, func(text string) *expr.Template { return template(text, field) }); templated {
+			return parsed
+		}
+		return nil
+	}
+	op.Path, op.path = path(given.Path, "path")
+	if takesFrom {
 		op.From, op.from = path(given.From, "from")
 	}
-	if v, templated := withTemplates(given.Value.V, func(text string) *expr.Template { return template(text, "value") }); templated {
-		op.value = v
-	}
+	op.value, op.was = value(given.Value.V, "value"), value(given.Was.V, "was")
 	return op
 }
 
@@ -154,80 +189,4 @@ func withTemplates(v any, parse func(string) *expr.Template) (any, bool) {
 		return v, false
 	}
 	return parsed, true
-}
-
-func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
-	if o.path == nil && o.from == nil && o.value == nil {
-		return patcher.Edit(o.Operation)
-	}
-	op, f := o.Operation, &filler{scope: s}
-	if o.path != nil {
-		op.Path = f.path(o.path)
-	}
-	if o.from != nil {
-		op.From = f.path(o.from)
-	}
-	if f.fault != nil {
-		return f.fault
-	}
-	if o.value != nil {
-		op.Value = func(t *schema.Type, _ any) any { return f.value(o.value, t) }
-	}
-	fault := patcher.Edit(op)
-	if f.fault != nil {
-		return f.fault.Under(op.Path...)
-	}
-	return fault
-}
-
-// filler runs the templates of one operation, and keeps the first fault.
-type filler struct {
-	scope *scope
-	fault *report.Fault
-}
-
-func (f *filler) execute(t *expr.Template) expr.Output {
-	var out expr.Output
-	if f.fault == nil {
-		out, f.fault = f.scope.execute(t)
-	}
-	return out
-}
-
-// path keeps each printed value within one key, unless it begins the path.
-func (f *filler) path(t *expr.Template) tree.Path {
-	path, err := tree.ParsePath(f.execute(t).Expand(func(before, value string) string {
-		if before == "" {
-			return value
-		}
-		return tree.Escape(value)
-	}))
-	if err != nil && f.fault == nil {
-		f.fault = report.Faultf("the template gave no path: %v", report.Words(err.Error()))
-	}
-	return path
-}
-
-func (f *filler) value(v any, t *schema.Type) any {
-	switch v := v.(type) {
-	case *expr.Template:
-		return f.execute(v).Value(t)
-	case []any:
-		list := make([]any, len(v))
-		for i, element := range v {
-			list[i] = f.value(element, t.Element())
-		}
-		return list
-	case []templatedField:
-		m := make(tree.Map, len(v))
-		for _, field := range v {
-			key := tree.Text(f.value(field.key, nil))
-			m[key] = f.value(field.value, t.Field(key))
-		}
-		if len(m) < len(v) && f.fault == nil {
-			f.fault = report.Faultf("the templates in the value give one key twice")
-		}
-		return m
-	}
-	return v
 }

@@ -18,13 +18,14 @@ type Pass struct {
 	abort context.CancelCauseFunc
 	// For each rule, whether it has matched an object, and whether it has failed on one.
 	matched, failed []atomic.Bool
+	searches        searches
 }
 
 // NewPass starts a pass. When a limit is passed it calls abort with the results
 // that say so; an expression may then still be running, so the caller must not
 // wait for Apply to return.
 func (p *Program) NewPass(ctx context.Context, abort context.CancelCauseFunc) *Pass {
-	return &Pass{p, ctx, abort, make([]atomic.Bool, len(p.rules)), make([]atomic.Bool, len(p.rules))}
+	return &Pass{Program: p, ctx: ctx, abort: abort, matched: make([]atomic.Bool, len(p.rules)), failed: make([]atomic.Bool, len(p.rules))}
 }
 
 // Outcome is what became of an object.
@@ -36,10 +37,11 @@ type Outcome struct {
 }
 
 // Privacy is that of the values that the mutations put in the object.
-func (o Outcome) Privacy() report.Privacy { return privacyOf(o.tainted()) }
-
-func (o Outcome) tainted() bool {
-	return slices.ContainsFunc(o.Steps, func(step Step) bool { return step.Secret })
+func (o Outcome) Privacy() report.Privacy {
+	if tainted(o.Steps) {
+		return report.SecretSource
+	}
+	return report.Public
 }
 
 // Owns reports whether an object belongs to the tooling and not to the cluster.
@@ -73,16 +75,14 @@ func (p *Pass) mutate(s *subject) {
 	for queue := p.index.candidates(s, 0); len(queue) > 0 && s.value != nil; {
 		i := queue[0]
 		r := p.rules[i]
-		if queue = queue[1:]; local && r.target.name.literal() == "" || !r.target.matches(s) {
+		queue = queue[1:]
+		if local && r.target.name.literal() == "" || !r.target.matches(s) {
 			continue
 		}
 		step, ok := p.applyRule(i, s)
 		if !ok {
 			p.failed[i].Store(true)
 			break
-		}
-		if local && !r.namesLocalConfig {
-			step.After = keepLocal(step)
 		}
 		if !tree.Equal(step.Before, step.After) && s.record(step) {
 			queue = p.index.candidates(s, i+1)
@@ -102,10 +102,13 @@ func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
 		p.matched[i].Store(true)
 	}
 	if fault == nil {
-		copied := s.source.Ref.Kind == "Secret" && r.mayCopy()
-		return Step{r.mutation, before, after, sc.usedSecret || copied}, true
+		step = Step{r.mutation, before, after, sc.usedSecret, r.mayCopy}
+		if !sc.namedLocalConfig {
+			step.After = keepLocal(step)
+		}
+		return step, true
 	}
-	s.say(report.Error, sc.label(), fault, sc.privacy)
+	s.say(sc.label(), fault, sc.privacy)
 	if _, isLimit := errors.AsType[report.Limit](fault); isLimit {
 		p.abort(slices.Clone(s.results[len(s.results)-1:]))
 	}
@@ -117,7 +120,7 @@ func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
 func keepLocal(step Step) tree.Map {
 	before, after := krm.Annotations(step.Before), krm.Annotations(step.After)
 	mark := before[krm.LocalConfig]
-	if step.After == nil || mark == nil || after[krm.LocalConfig] != nil {
+	if step.After == nil || !krm.IsLocalConfig(step.Before) || after[krm.LocalConfig] != nil {
 		return step.After
 	}
 	return krm.Annotate(step.After, tree.Map{krm.LocalConfig: mark})

@@ -16,8 +16,8 @@ func (p *Program) CheckRepeatedKeys(o krm.Object) (results report.Results) {
 		return nil
 	}
 	for _, repeat := range repeats {
-		fault := report.Faultf("the key %q is given twice, with different values, of which kubectl takes the last", repeat.Key).Under(repeat.Path...)
-		fault.ID = report.RepeatedKey
+		fault := report.Faultf("the key %q is given twice, with different values, of which kubectl takes the last", repeat.Key)
+		fault = fault.Under(repeat.Path...).WithID(report.RepeatedKey)
 		err := manifest.Error{Position: repeat.Position, Object: o.Ref, Fault: fault}
 		r := o.Result(report.Error, err.Error())
 		r.Field, r.Topic, r.ID = repeat.Path.Child(repeat.Key).String(), fault.Format, fault.ID

@@ -1,9 +1,10 @@
 package mutation
 
 import (
-	"time"
+	"cmp"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -15,7 +16,7 @@ type scope struct {
 	*subject
 	pass *Pass
 	rule *rule
-	// site is the part of the object that the steps change.
+	// site is the part of the object that the steps change, and current what it holds so far.
 	site    site
 	current tree.Map
 	privacy report.Privacy // of the step at work
@@ -23,9 +24,13 @@ type scope struct {
 	applied bool
 	// usedSecret is set if a step from a Secret changed anything.
 	usedSecret bool
+	// namedLocalConfig is set by a step that names that annotation, and so may remove it.
+	namedLocalConfig bool
 }
 
 func (s *scope) label() string { return s.pass.Labels[s.rule.mutation] }
+
+func (s *scope) allows(id report.ID) bool { return s.pass.allows(s.rule.mutation, id) }
 
 // run takes the rule's steps at one site, if its conditions hold there.
 func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
@@ -33,82 +38,107 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 	holds, fault := s.rule.target.holds(s)
 	if !holds {
 		s.applied = true // a condition that is false everywhere is no error
+		for _, name := range s.rule.containers {
+			s.seekContainer(name, true)
+		}
 		return value, fault
 	}
 	for _, step := range s.rule.steps {
 		s.privacy = step.privacy
-		next, fault := step.apply(s, s.current)
+		before := s.current
+		next, fault := step.apply(s, before)
 		if fault != nil {
 			return nil, fault
 		}
-		s.usedSecret = s.usedSecret || step.privacy == report.SecretSource && !tree.Same(next, s.current)
-		if s.current = next; next == nil {
+		s.usedSecret = s.usedSecret || step.privacy == report.SecretSource && !tree.Same(next, before)
+		s.current = next
+		if next == nil {
 			break
 		}
 	}
 	return s.current, nil
 }
 
-// variables returns the context of a template or expression.
-func (s *scope) variables() tree.Map {
+// variables returns the context of a template or expression that reads some of it.
+func (s *scope) variables(reads expr.Reads) tree.Map {
 	outer := s.pass.sources.Context
 	variables := tree.Map{"cluster": outer["cluster"], "self": outer["self"], "object": s.current}
-	if s.rule.at != "" {
-		variables["object"], variables["item"] = s.value, s.current
+	if s.rule.at == "" {
+		return variables
+	}
+	variables["object"], variables["item"] = s.value, s.current
+	if len(s.site.pattern) == 0 || reads.Touches("object", s.site.pattern[0]) {
+		variables["object"] = s.site.objectWith(s.current)
 	}
 	return variables
 }
 
 func (s *scope) execute(t *expr.Template) (expr.Output, *report.Fault) {
-	out, fault := t.Execute(s.variables())
-	s.warnOfMissing(out)
-	return out, fault
+	return t.Execute(s.variables(t.Reads))
 }
 
-func (s *scope) warnOfMissing(out expr.Output) {
-	for _, name := range out.Missing {
-		s.say(report.Warning, s.label(), report.Faultf("%v is missing, and printed as an empty string; use default or required", name), s.privacy)
-		s.results[len(s.results)-1].Topic += name
-	}
-}
-
-// evaluate runs an expression under a watchdog, which ends the whole run.
+// evaluate runs an expression under a watch, which ends the whole run.
 func (s *scope) evaluate(e *expr.Expression) (any, *report.Fault) {
 	pass, object, label := s.pass, s.source, s.label()
-	watchdog := time.AfterFunc(report.MaxEvaluation, func() {
+	stop := expr.Watch(func() {
 		pass.abort(report.Results{object.Result(report.Error, label+": "+object.Ref.String()+": "+string(report.ErrRunaway))})
 	})
-	defer watchdog.Stop()
-	return e.Evaluate(pass.ctx, s.variables())
+	defer stop()
+	return e.Evaluate(pass.ctx, s.variables(e.Reads))
 }
 
-// merge merges a patch into the site. quiet says that replacing lists is meant.
-func (s *scope) merge(value tree.Map, patch any, strategic, quiet bool) (tree.Map, *report.Fault) {
+// shape returns all that is known of the site's type. It may have to read a CRD.
+func (s *scope) shape() (schema.Shape, *report.Fault) {
+	declared, err := s.pass.shapes.of(s.ref)
+	if err != nil {
+		return declared, report.AsFault(err)
+	}
+	return schema.Shape{Declared: s.site.within(declared).Declared, Builtin: s.site.typ}, nil
+}
+
+// The ways to merge, as a mutation's merge field names them. The default is RFC 7386.
+const (
+	strategic = "strategic"
+	replacing = "replace" // RFC 7386, and the loss of entries is meant
+)
+
+// merge merges a patch into the site.
+func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.Fault) {
 	m, isMap := patch.(tree.Map)
 	if patch == nil || isMap && len(m) == 0 {
 		return value, nil
 	}
 	if !isMap {
-		return nil, report.Faultf("the result is %v, where a map to merge is needed", report.Words(schema.Describe(patch)))
+		return nil, report.Faultf("the result is %v (%v), where a map to merge is needed", report.Words(schema.Describe(patch)), report.Value{V: patch})
 	}
-	shape := merge.Shape{Builtin: s.site.typ}
-	if strategic && hasList(m) {
-		declared, err := s.pass.shapes.of(s.ref)
-		if err != nil {
-			return nil, report.AsFault(err)
-		}
-		shape.Declared = s.site.within(declared).Declared
+	if kind, _ := m["kind"].(string); kind != "" && kind != value["kind"] && (s.rule.at == "" || m["apiVersion"] != nil) {
+		return nil, report.Faultf("the result has the kind %v, and would turn this object into one; to add an object, use type: create", report.Value{V: kind})
 	}
-	merger := merge.Merger{Strategic: strategic, Object: s.ref, At: s.site.pattern}
+	shape, fault := schema.Shape{Builtin: s.site.typ}, (*report.Fault)(nil)
+	if how != replacing && hasList(m) {
+		shape, fault = s.shape()
+	}
+	if fault != nil {
+		return nil, fault
+	}
+	merger := merge.Merger{Strategic: how == strategic, Object: s.ref, At: s.site.pattern, AllowNearMiss: s.allows(report.NearMiss)}
 	merged, fault := merger.Merge(value, m, shape)
-	if !quiet {
+	if fix, loses := lossFixes[how]; loses {
 		for _, r := range merger.Replaced {
-			r.Path = s.site.path().Child(r.Path...)
-			s.replaced = append(s.replaced, replacement{r, s.rule.mutation, strategic})
+			s.noteReplaced(r, fix)
 		}
 	}
+	for _, d := range merger.Deletions {
+		if !s.pass.InPlace { // there, an earlier run may have deleted it
+			s.sought(search{what: "anything to delete in its " + cmp.Or(d.Parent, "top level") + " named", name: d.Name}, d.Found, d.Near)
+		}
+	}
+	_, named := krm.Annotations(m)[krm.LocalConfig]
+	s.namedLocalConfig = s.namedLocalConfig || named
 	return merged, fault
 }
+
+var lossFixes = map[string]report.Words{"": fixMerge, strategic: fixStrategic}
 
 func hasList(v any) bool {
 	m, isMap := v.(tree.Map)

@@ -2,26 +2,39 @@ package mutation
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
-// publicField matches the parts of an object that are no secret even in a Secret.
-var publicField = regexp.MustCompile(`\bobject\.(kind|apiVersion|metadata\.(name|namespace|labels))\b`)
-
-// mayCopy reports whether a mutation could put a value of a Secret in another place.
-func mayCopy(m schema.Mutation) bool {
-	reads := func(text string) bool { return usesObject.MatchString(publicField.ReplaceAllString(text, "x")) }
-	return m.From != nil || slices.ContainsFunc(m.Inline, reads) || slices.ContainsFunc(m.Patches, func(op schema.Operation) bool {
-		text := tree.JSON([]any{op.Path, op.Value.V})
-		return op.From != nil || strings.Contains(text, "{{") && reads(text)
-	})
+// publicFields are the parts of an object that are no secret even in a Secret.
+var publicFields = [][]string{
+	{"object", "apiVersion"}, {"object", "kind"}, {"object", "type"},
+	{"object", "metadata", "name"}, {"object", "metadata", "namespace"}, {"object", "metadata", "labels"},
 }
+
+// readsValues reports whether a template or expression reads what may be a Secret's value.
+func readsValues(reads expr.Reads) bool {
+	for _, field := range publicFields {
+		reads = reads.Except(field...)
+	}
+	return reads.Touches("object") || reads.Touches("item")
+}
+
+// holdsSecret reports whether an object is a Secret, or has one within it.
+func holdsSecret(object tree.Map) bool {
+	_, withheld := krm.Withhold(object)
+	return withheld || object["kind"] == "Secret"
+}
+
+// taints reports whether the step may have put a Secret's value anywhere in its object.
+func (s Step) taints() bool { return s.FromSecret || s.MayCopy && holdsSecret(s.Before) }
+
+func tainted(steps []Step) bool { return slices.ContainsFunc(steps, Step.taints) }
 
 // scrubber withholds a Secret's values where a template has put them in a key
 // or a path, which messages otherwise show.

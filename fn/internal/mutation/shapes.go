@@ -8,7 +8,6 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -20,7 +19,7 @@ type shapes struct {
 	catalog     *krm.Catalog
 	keys        []mergeKey
 	definitions []schema.Definition
-	known       sync.Map // of func() (merge.Shape, error)
+	known       sync.Map // of func() (schema.Shape, error)
 }
 
 type mergeKey struct {
@@ -28,7 +27,7 @@ type mergeKey struct {
 	path tree.Path
 }
 
-func (a *admission) compileShapes(ctx context.Context) {
+func (a *validation) compileShapes(ctx context.Context) {
 	a.shapes.catalog = a.sources.Catalog
 	for i, key := range a.release.Spec.MergeKeys {
 		at := tree.Path{"mergeKeys", strconv.Itoa(i)}
@@ -50,7 +49,7 @@ func (a *admission) compileShapes(ctx context.Context) {
 	}
 }
 
-func (a *admission) readSchemas(t text) {
+func (a *validation) readSchemas(t text) {
 	docs, err := manifest.Documents(t.File)
 	if err != nil {
 		a.fail(t, err)
@@ -68,16 +67,16 @@ func (a *admission) readSchemas(t text) {
 }
 
 // of returns the declared part of a kind's shape.
-func (s *shapes) of(ref report.Ref) (merge.Shape, error) {
+func (s *shapes) of(ref report.Ref) (schema.Shape, error) {
 	ref.Name, ref.Namespace = "", ""
 	get, ok := s.known.Load(ref)
 	if !ok {
-		get, _ = s.known.LoadOrStore(ref, sync.OnceValues(func() (merge.Shape, error) { return s.read(ref) }))
+		get, _ = s.known.LoadOrStore(ref, sync.OnceValues(func() (schema.Shape, error) { return s.read(ref) }))
 	}
-	return get.(func() (merge.Shape, error))()
+	return get.(func() (schema.Shape, error))()
 }
 
-func (s *shapes) read(ref report.Ref) (shape merge.Shape, err error) {
+func (s *shapes) read(ref report.Ref) (shape schema.Shape, err error) {
 	group, _ := ref.GroupVersion()
 	for _, key := range s.keys {
 		if key.Kind == ref.Kind && (key.Group == "" || key.Group == group || key.Group == "core" && group == "") {
@@ -104,3 +103,13 @@ func typeIn(definitions []schema.Definition, ref report.Ref) *schema.Type {
 	}
 	return definitions[i].Type()
 }
+
+// ShapeOf is for manifest.Quoting. A CRD that cannot be read is reported as an item.
+func (p *Program) ShapeOf(ref report.Ref) schema.Shape {
+	shape, _ := p.shapes.of(ref)
+	shape.Builtin, _ = schema.ForKind(ref.APIVersion, ref.Kind)
+	return shape
+}
+
+// WasQuoted is for manifest.Quoting.
+func (p *Program) WasQuoted(variable string) bool { return slices.Contains(p.quoted, variable) }

@@ -3,7 +3,6 @@ package mutation
 import (
 	"slices"
 
-	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -16,24 +15,37 @@ type site struct {
 	pattern tree.Path
 	// path gives the way there with the elements named, for messages.
 	path func() tree.Path
+	// objectWith gives the object so far, with a value at the site.
+	objectWith func(any) any
 }
 
 func rootSite(ref report.Ref) (at site, builtin bool) {
 	at.typ, builtin = schema.ForKind(ref.APIVersion, ref.Kind)
 	at.path = func() tree.Path { return nil }
+	at.objectWith = func(v any) any { return v }
 	return at, builtin
 }
 
-func (s site) field(key string, t *schema.Type) site {
-	return site{t, s.pattern.Child(key), func() tree.Path { return s.path().Child(key) }}
+// field returns the site under a key of the map that s holds.
+func (s site) field(m tree.Map, key string) site {
+	return site{
+		typ: s.typ.Field(key), pattern: s.pattern.Child(key),
+		path:       func() tree.Path { return s.path().Child(key) },
+		objectWith: func(v any) any { return s.objectWith(tree.With(m, v, key)) },
+	}
 }
 
-func (s site) element(list []any, i int, fields func() []string) site {
-	return site{s.typ.Element(), s.pattern.Child("*"), func() tree.Path { return s.path().Child(tree.Address(list, i, fields())) }}
+// element returns the site of element i of the list that s holds. done is what became of those before it.
+func (s site) element(list, done []any, i int, fields func() []string) site {
+	return site{
+		typ: s.typ.Element(), pattern: s.pattern.Child("*"),
+		path:       func() tree.Path { return s.path().Child(tree.Address(list, i, fields())) },
+		objectWith: func(v any) any { return s.objectWith(slices.Concat(done, []any{v}, list[i+1:])) },
+	}
 }
 
 // within follows the site's pattern from the shape of its object.
-func (s site) within(shape merge.Shape) merge.Shape {
+func (s site) within(shape schema.Shape) schema.Shape {
 	for _, token := range s.pattern {
 		if token == "*" {
 			shape = shape.Element()
@@ -109,7 +121,7 @@ func (w *siteWalker) fields(at site, m tree.Map) tree.Map {
 		if tree.IsScalar(m[key]) || len(at.pattern) == 0 && (key == "metadata" || key == "status") {
 			continue
 		}
-		m = put(m, key, w.value(at.field(key, at.typ.Field(key)), m[key]))
+		m = put(m, key, w.value(at.field(m, key), m[key]))
 	}
 	return m
 }
@@ -135,7 +147,8 @@ func (w *siteWalker) elements(at site, list []any, each func(site, any) any) []a
 	results := make([]any, 0, len(list))
 	for i, element := range list {
 		if !tree.IsScalar(element) {
-			if element = each(at.element(list, i, fields), element); element == nil {
+			element = each(at.element(list, results, i, fields), element)
+			if element == nil {
 				continue
 			}
 		}
@@ -153,7 +166,7 @@ func (w *siteWalker) podSpec(at site, spec tree.Map) any {
 	}
 	for _, key := range []string{"initContainers", "containers", "ephemeralContainers"} {
 		if list, ok := spec[key].([]any); ok {
-			spec = put(spec, key, w.elements(at.field(key, at.typ.Field(key)), list, func(at site, v any) any {
+			spec = put(spec, key, w.elements(at.field(spec, key), list, func(at site, v any) any {
 				if container, ok := v.(tree.Map); ok {
 					return w.call(at, container)
 				}

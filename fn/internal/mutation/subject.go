@@ -3,7 +3,6 @@ package mutation
 import (
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -12,8 +11,9 @@ import (
 type Step struct {
 	Mutation      int
 	Before, After tree.Map
-	// Secret is set if the mutation came from a Secret, or may have copied a value of the Secret that it changed.
-	Secret bool
+	// FromSecret is set if the mutation came from a Secret, and MayCopy if it can
+	// put a value of the object in another place.
+	FromSecret, MayCopy bool
 }
 
 // subject is an object on its way through the mutations.
@@ -29,15 +29,8 @@ type subject struct {
 	steps    []Step
 	replaced []replacement
 	results  report.Results
-	// tainted is set once the object has taken such a step.
-	tainted bool
-}
-
-// replacement is a list that a mutation replaced without saying so.
-type replacement struct {
-	merge.Replacement
-	mutation  int
-	strategic bool
+	// earlier are the steps of the first pass, in a second.
+	earlier []Step
 }
 
 func newSubject(o krm.Object) *subject {
@@ -55,7 +48,7 @@ func (s *subject) visible() tree.Map {
 
 // record takes the result of a rule, and reports whether the object's identity or labels changed.
 func (s *subject) record(step Step) bool {
-	s.steps, s.value, s.tainted = append(s.steps, step), step.After, s.tainted || step.Secret
+	s.steps, s.value = append(s.steps, step), step.After
 	previous := s.ref
 	s.ref = manifest.RefOf(s.value)
 	return s.ref != previous || !tree.Same(labelsOf(step.Before), labelsOf(step.After))
@@ -70,17 +63,20 @@ func (s *subject) restored() tree.Map {
 	return krm.Annotate(value, s.hidden)
 }
 
-// say adds a result about the object. privacy is that of the fault's own source.
-func (s *subject) say(severity report.Severity, label string, fault *report.Fault, privacy report.Privacy) {
+// isTainted reports whether any value of the object may by now be a Secret's.
+func (s *subject) isTainted() bool { return tainted(s.earlier) || tainted(s.steps) }
+
+// say adds an error about the object. privacy is that of the fault's own source.
+func (s *subject) say(label string, fault *report.Fault, privacy report.Privacy) {
 	path := fault.Path
+	if s.isTainted() {
+		privacy = report.SecretSource
+	}
 	if privacy == report.SecretSource {
 		path = knownPart(tree.NewFinder(s.source.Value), path)
 	}
 	field := report.Shorten(path.String(), 400)
-	if s.tainted {
-		privacy = report.SecretSource
-	}
-	isSecret := s.source.Ref.Kind == "Secret"
+	isSecret := holdsSecret(s.source.Value)
 	if isSecret {
 		privacy = max(privacy, report.SecretObject)
 	}
@@ -92,7 +88,7 @@ func (s *subject) say(severity report.Severity, label string, fault *report.Faul
 	if field != "" {
 		cause = field + ": " + cause
 	}
-	r := s.source.Result(severity, label+": "+s.source.Ref.String()+": "+cause)
+	r := s.source.Result(report.Error, label+": "+s.source.Ref.String()+": "+cause)
 	r.Field, r.Topic, r.ID = field, label+fault.Format, fault.ID
 	s.results = append(s.results, r)
 }

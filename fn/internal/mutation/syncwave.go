@@ -25,7 +25,8 @@ func (c *compiler) syncWave() []step {
 	}
 	if len(readers) == 0 || slices.Contains(readers, "convoy") {
 		for key, text := range map[string]string{"sync-wave": wave, "sync-strategy": w.Strategy, "sync-timeout": w.Timeout.Text} {
-			if annotations[convoyPrefix+key] = text; text == "" {
+			annotations[convoyPrefix+key] = text
+			if text == "" {
 				annotations[convoyPrefix+key] = nil
 			}
 		}
@@ -34,6 +35,6 @@ func (c *compiler) syncWave() []step {
 	}
 	patch := tree.Map{"metadata": tree.Map{"annotations": annotations}}
 	return []step{{apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
-		return s.merge(value, patch, false, true)
+		return s.merge(value, patch, replacing)
 	}}}
 }

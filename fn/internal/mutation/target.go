@@ -71,7 +71,8 @@ func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
 	}
 	if given.When != "" {
 		var fault *report.Fault
-		if t.when, fault = expr.CompileCEL(given.When, c.names); fault != nil {
+		t.when, fault = c.compileCEL(inlineText(given.When, path.Child("when")...))
+		if fault != nil {
 			c.failf(path.Child("when"), "%v", fault)
 		} else if !t.when.MayBeCondition() {
 			c.failf(path.Child("when"), "the condition must give true or false")
@@ -83,8 +84,16 @@ func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
 	return t
 }
 
+// refuseTemplate reports whether a field of a target holds an action, which is an error.
+func (c *compiler) refuseTemplate(text string, path tree.Path) bool {
+	if expr.IsTemplate(text) {
+		c.failf(path, "targets are not templates; to choose by a value, use when, as in when: object.metadata.name == cluster.name")
+	}
+	return expr.IsTemplate(text)
+}
+
 func (c *compiler) compilePattern(text string, path tree.Path, field string) pattern {
-	if IsLiteral(text) {
+	if IsLiteral(text) || c.refuseTemplate(text, path.Child(field)) {
 		return pattern{text: text}
 	}
 	if _, err := regexp.Compile(text); err != nil {
@@ -102,7 +111,7 @@ func (c *compiler) compilePattern(text string, path tree.Path, field string) pat
 }
 
 func (c *compiler) compileSelector(text string, path tree.Path, field string) labels.Selector {
-	if text == "" {
+	if text == "" || c.refuseTemplate(text, path.Child(field)) {
 		return nil
 	}
 	selector, err := labels.Parse(text)

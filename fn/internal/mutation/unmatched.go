@@ -54,18 +54,28 @@ func (p *Pass) unmatched(r *rule, objects func() []Candidate, suggest bool) repo
 	if suggest {
 		message += r.target.nearest(objects())
 	}
-	result := p.release.Object.Errorf(tree.Path{"mutations", strconv.Itoa(r.mutation)}, "%s; if that is expected, set optional: true", message)
+	if suggest && !r.choosy && !slices.ContainsFunc(objects(), r.target.isNearlyFor) {
+		message += "; if the input may have none, set optional: true"
+	}
+	result := p.release.Object.Errorf(tree.Path{"mutations", strconv.Itoa(r.mutation)}, "%s", message)
 	if !suggest {
 		result.Topic = "unmatched"
 	}
 	return result
 }
 
-// idleExclusions warns of an excluded name that no object has but one nearly has.
+// isNearlyFor reports whether an object has the target's kind and name, or nearly.
+// That the target does not match it is then most likely a mistake.
+func (t *target) isNearlyFor(o Candidate) bool {
+	near := func(p pattern, s string) bool { return p.matches(s) || schema.Nearly(p.text, s) }
+	return near(t.kind, o.Kind) && near(t.name, o.Name)
+}
+
+// idleExclusions refuses an excluded name that no object has but one nearly has.
 func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results report.Results) {
 	for i, e := range r.target.exclude {
 		name := e.name.literal()
-		if name == "" || e.used.Load() {
+		if name == "" || e.used.Load() || p.allows(r.mutation, report.NearMiss) {
 			continue
 		}
 		var names []string
@@ -74,11 +84,11 @@ func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results repo
 				names = append(names, o.Name)
 			}
 		}
-		if near := schema.Nearest(name, names); near != "" && !slices.Contains(names, name) && schema.Distance(name, near) <= 2 {
+		if near := schema.NearMiss(name, names); near != "" && !slices.Contains(names, name) {
 			path := tree.Path{"mutations", strconv.Itoa(r.mutation), "target", "exclude", strconv.Itoa(i)}
-			warning := p.release.Object.Errorf(path, "no object is named %q, so none is excluded; did you mean %q?", name, near)
-			warning.Severity = report.Warning
-			results = append(results, warning)
+			result := p.release.Object.Errorf(path, "%v", report.Faultf("no object is named %q, so none is excluded; did you mean %q?", name, near).WithID(report.NearMiss))
+			result.ID = report.NearMiss
+			results = append(results, result)
 		}
 	}
 	return results
@@ -104,7 +114,8 @@ func (t *target) nearest(objects []Candidate) string {
 	names := make([]string, len(best))
 	for i, b := range best {
 		group, version := b.GroupVersion()
-		switch names[i] = b.String(); {
+		names[i] = b.String()
+		switch {
 		case b.LocalConfig:
 			names[i] += " (local config, which only its literal name targets)"
 		case !t.version.matches(version) || !t.group.matches(cmp.Or(group, "core")):

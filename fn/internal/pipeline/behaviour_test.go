@@ -118,7 +118,7 @@ func (b behaviour) check(t *testing.T, input string) {
 // TestCases runs the faults that people report of other tools. A case ends in
 // the same values, the same text, or an error with certain words.
 func TestCases(t *testing.T) {
-	dirs, err := filepath.Glob("../../../testdata/cases/*")
+	dirs, err := filepath.Glob("../../../testdata/cases/*/*")
 	require.NoError(t, err)
 	require.NotEmpty(t, dirs)
 	for _, dir := range dirs {
@@ -131,7 +131,7 @@ func TestCases(t *testing.T) {
 				}
 				return
 			}
-			require.False(t, results.Failed(), results.Error())
+			require.Empty(t, results.Error())
 			if exact, err := os.ReadFile(dir + "/exact.yaml"); err == nil {
 				assert.Equal(t, string(exact), out)
 			} else {

@@ -68,7 +68,7 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 	if err != nil {
 		return "", report.Errorf("%s is left as it was: %v", f.name, err)
 	}
-	text := f.stream.Text(edits)
+	text := f.stream.Source(edits)
 	var options Options
 	options.Gates.TrustSets = true
 	results := Validate(ctx, []manifest.File{{Name: f.name, Text: text}}, options)

@@ -21,7 +21,7 @@ func indented(text string) string {
 // FuzzFunction checks the whole function: its output holds what the mutations
 // gave, or after an error what came in, and untouched items keep their bytes.
 func FuzzFunction(f *testing.F) {
-	dirs, err := filepath.Glob("../../../testdata/cases/*")
+	dirs, err := filepath.Glob("../../../testdata/cases/*/*")
 	require.NoError(f, err)
 	for _, dir := range dirs {
 		list := "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n"

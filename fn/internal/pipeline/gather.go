@@ -32,7 +32,7 @@ func (b *batch) record(o krm.Object, outcome mutation.Outcome) record {
 			}
 		}
 		name := to.String()
-		if by.Secret {
+		if outcome.Privacy() != report.Public {
 			name = report.Withheld
 		}
 		label := b.Program.Labels[by.Mutation]
@@ -72,7 +72,7 @@ func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
 		return errors.New("the input is empty; if a command before this one should have given the manifests, it may have failed")
 	case objects == 0 && r.job.ObjectsOptional:
 	default:
-		results = slices.Concat(results, first.Unmatched(candidates), clashes(batches))
+		results = slices.Concat(results, first.Unmatched(candidates), first.Unfound(), clashes(batches))
 		if second != nil && !results.Failed() {
 			results = append(results, mutation.OnSecondRun(second.Unmatched(nil))...)
 		}
@@ -82,14 +82,14 @@ func (r *Run) gather(batches []batch, first, second *mutation.Pass) error {
 }
 
 // clashes returns an error for each object that a mutation gave another's identity.
+// Two that had one identity before, as a Helm hook and its twin do, may keep one.
 func clashes(batches []batch) (results report.Results) {
 	var renames []*rename
-	count := map[report.Ref]int{}
+	origins := map[report.Ref]map[report.Ref]bool{} // the identities that each new one was given to
 	for _, b := range batches {
 		for _, r := range b.records {
 			if r.renamed != nil {
-				renames = append(renames, r.renamed)
-				count[r.renamed.to.Identity()]++
+				renames, origins[r.renamed.to.Identity()] = append(renames, r.renamed), map[report.Ref]bool{}
 			}
 		}
 	}
@@ -98,13 +98,17 @@ func clashes(batches []batch) (results report.Results) {
 	}
 	for _, b := range batches {
 		for _, r := range b.records {
-			if id := r.Identity(); r.renamed == nil && !r.deleted && count[id] > 0 {
-				count[id]++
+			now := r.Identity()
+			if r.renamed != nil {
+				now = r.renamed.to.Identity()
+			}
+			if origins[now] != nil && !r.deleted {
+				origins[now][r.Identity()] = true
 			}
 		}
 	}
 	for _, r := range renames {
-		if count[r.to.Identity()] > 1 {
+		if len(origins[r.to.Identity()]) > 1 {
 			results = append(results, r.clash)
 		}
 	}

@@ -35,17 +35,27 @@ type batch struct {
 
 // mutate runs every item through the program.
 func (r *Run) mutate(ctx context.Context) error {
-	ctx, abort := context.WithCancelCause(ctx)
+	batches := r.Stream.Batches()
+	passedLimit, err := r.mutateBatches(ctx, batches, manifest.InParallel)
+	if passedLimit && len(batches) > 1 {
+		// Which object got there first depends on the cores, so find the first in the input.
+		_, err = r.mutateBatches(ctx, batches, manifest.InOrder)
+	}
+	return err
+}
+
+func (r *Run) mutateBatches(outer context.Context, batches []manifest.Batch, each func([]manifest.Batch, func(int, manifest.Batch))) (passedLimit bool, err error) {
+	ctx, abort := context.WithCancelCause(outer)
 	defer abort(nil)
 	first := r.Program.NewPass(ctx, abort)
 	var second *mutation.Pass
 	if r.inPlace {
 		second = r.Program.NewPass(ctx, abort)
 	}
-	edits, batches := make([]manifest.Edit, len(r.Stream.Items)), r.Stream.Batches()
+	edits := make([]manifest.Edit, len(r.Stream.Items))
 	done := make([]batch, len(batches))
-	_, err := report.UntilDone(ctx, func() (_ any, _ error) {
-		manifest.InParallel(batches, func(n int, b manifest.Batch) {
+	_, err = report.UntilDone(ctx, func() (_ any, _ error) {
+		each(batches, func(n int, b manifest.Batch) {
 			if ctx.Err() == nil {
 				done[n] = batch{Run: r, first: first, second: second, records: make([]record, 0, len(b.Items))}
 				done[n].work(b.Items, edits[b.Start:], abort)
@@ -54,16 +64,17 @@ func (r *Run) mutate(ctx context.Context) error {
 		return
 	})
 	if err != nil {
-		return err
+		return outer.Err() == nil, err
 	}
 	r.Edits = edits
-	return r.gather(done, first, second)
+	return false, r.gather(done, first, second)
 }
 
 func (b *batch) work(items []manifest.Item, edits []manifest.Edit, abort context.CancelCauseFunc) {
 	i := -1
 	for doc, err := range manifest.ParseEach(items) {
-		if i++; err == nil {
+		i++
+		if err == nil {
 			edits[i] = b.document(doc)
 			continue
 		}
@@ -91,6 +102,7 @@ func (b *batch) document(doc *manifest.Document) manifest.Edit {
 	case tree.Same(v, o.Value):
 		return manifest.Edit{}
 	}
+	doc.Quoting = b.Program
 	text, inPlace := doc.Rewrite(v)
 	if len(text) > report.MaxObject && !manifest.IsList(v) {
 		b.results = append(b.results, o.Errorf(nil, "%v", report.ErrGrown))

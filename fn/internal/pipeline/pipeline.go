@@ -15,6 +15,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/web"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // Options are the caller's choices, which no Release can make.
@@ -174,9 +175,12 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	}
 	r.sources.Context = tree.Map{"cluster": cluster, "self": release.Self()}
 	program, faults := mutation.Compile(ctx, release, r.sources, options)
-	r.Program = program
+	r.Program, program.InPlace = program, r.inPlace
 	gates, gateFaults := gate.Compile(release, r.sources, r.job.Gates)
 	r.gates, results = gates, slices.Concat(results, faults, gateFaults, checkDeployment(release))
+	if !results.Failed() {
+		results = append(results, r.checkSettings()...)
+	}
 	r.needImages = gates.NeedImages()
 	slices.SortStableFunc(results, func(a, b report.Result) int { return a.Line - b.Line })
 	return results.WithoutEchoes(), nil
@@ -195,4 +199,17 @@ func readObjects(files []manifest.File) (objects []krm.Object, err error) {
 		return objects, results
 	}
 	return objects, nil
+}
+
+// checkSettings refuses a key of --set that nothing reads, if it nearly is one that is read.
+func (r *Run) checkSettings() (results report.Results) {
+	reads := slices.Concat(r.Program.Reads, r.sources.Reads())
+	for _, key := range tree.Keys(r.job.Set) {
+		near := schema.NearMiss(key, reads.Under("cluster"))
+		if near != "" && !reads.Touches("cluster", key) && !r.Program.AllowsAnywhere(report.NearMiss) {
+			fault := report.Faultf("--set gives %q, which the Release never reads; did you mean %q?", key, near).WithID(report.NearMiss)
+			results = append(results, report.Result{Severity: report.Error, Message: fault.Error(), ID: fault.ID})
+		}
+	}
+	return results
 }

@@ -1,5 +1,7 @@
 package report
 
+import "strings"
+
 // ID names a kind of error that a Release's author may mean, and can then allow.
 type ID string
 
@@ -14,10 +16,13 @@ const (
 	Broken       ID = "broken"
 )
 
-// Advice is the clause that ends the message of an error with this id.
-func (id ID) Advice() string {
-	if id == "" {
-		return ""
+// After returns a message with the clause that says how to allow it, if there is an id.
+func (id ID) After(message string) string {
+	switch {
+	case id == "":
+		return message
+	case strings.HasSuffix(message, "?"):
+		return message + " If not, set allow: [" + string(id) + "]"
 	}
-	return "; if it is meant, set allow: [" + string(id) + "]"
+	return message + "; if it is meant, set allow: [" + string(id) + "]"
 }

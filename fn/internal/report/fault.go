@@ -61,8 +61,8 @@ func (f *Fault) Under(tokens ...string) *Fault {
 	return &Fault{tree.Path(tokens).Child(f.Path...), f.Format, f.Args, f.ID}
 }
 
-// As returns the fault with an id by which it can be allowed.
-func (f *Fault) As(id ID) *Fault { return &Fault{f.Path, f.Format, f.Args, id} }
+// WithID returns the fault with an id by which it can be allowed.
+func (f *Fault) WithID(id ID) *Fault { return &Fault{f.Path, f.Format, f.Args, id} }
 
 // Cause returns the fault without its path.
 func (f *Fault) Cause() *Fault { return &Fault{nil, f.Format, f.Args, f.ID} }
@@ -86,7 +86,7 @@ func (f *Fault) Text(privacy Privacy) string {
 	for i, arg := range f.Args {
 		args[i] = show(arg, privacy)
 	}
-	text := fmt.Sprintf(f.Format, args...) + f.ID.Advice()
+	text := f.ID.After(fmt.Sprintf(f.Format, args...))
 	if len(f.Path) == 0 || privacy == SecretSource {
 		return text
 	}

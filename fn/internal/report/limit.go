@@ -9,6 +9,7 @@ const (
 	MaxDepth      = 500
 	MaxBuilt      = 16 << 20
 	MaxReply      = 64 << 20
+	MaxSteps      = 5_000_000
 	MaxEvaluation = 3 * time.Second
 )
 
@@ -25,5 +26,6 @@ const (
 	ErrGrown   Limit = "the object grew past the limit of 16 MiB or of 500 levels of nesting"
 	ErrBuilt   Limit = "a template or expression built a value larger than the limit of 16 MiB"
 	ErrReply   Limit = "the reply is larger than the limit of 64 MiB"
-	ErrRunaway Limit = "a template or expression ran longer than the limit of 3 seconds"
+	ErrSteps   Limit = "a template took more than the limit of 5 million steps"
+	ErrRunaway Limit = "an expression took more than the limit of 3 seconds of processor time"
 )

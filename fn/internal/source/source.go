@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/git"
@@ -35,6 +36,22 @@ type Reader struct {
 	CheckFile func(name string) error
 
 	checkouts checkouts
+	mu        sync.Mutex
+	reads     expr.Reads
+}
+
+// NoteReads remembers what a template that runs on the Context reads of it.
+func (r *Reader) NoteReads(reads expr.Reads) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.reads = append(r.reads, reads...)
+}
+
+// Reads returns all that has been noted.
+func (r *Reader) Reads() expr.Reads {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.reads)
 }
 
 // Content is the text of a source.
@@ -101,12 +118,13 @@ func (r *Reader) expand(text string) (string, error) {
 	if fault != nil {
 		return "", fault
 	}
+	r.NoteReads(t.Reads)
 	out, fault := t.Execute(r.Context)
 	switch {
+	case fault != nil && fault.ID == report.MissingKey:
+		return "", fmt.Errorf("a value that %q uses %w: %w", text, krm.ErrNotFound, fault.WithID(""))
 	case fault != nil:
 		return "", fault
-	case len(out.Missing) > 0:
-		return "", fmt.Errorf("%s, which %q uses, %w", out.Missing[0], text, krm.ErrNotFound)
 	}
 	return out.String(), nil
 }

@@ -1,6 +1,6 @@
 - name: a misspelt container is blamed on the mutation that added it
   mutations:
-  - {name: typo, type: strategicMergePatch, inline: "{kind: Pod, spec: {containers: [{name: prxy, tty: true}]}}"}
+  - {name: typo, allow: [near-miss], type: strategicMergePatch, inline: "{kind: Pod, spec: {containers: [{name: prxy, tty: true}]}}"}
   - {type: goTemplate, at: containers, inline: "stdin: true"}
   error: 'mutations[0] (typo): Pod/prod/web: /spec/containers/[name=prxy]: this container is new and has no image; the list had [app, proxy]; did you mean "proxy"?'
 - name: a later mutation may mend an earlier one
@@ -34,17 +34,17 @@
   error: the object becomes ConfigMap/local, and so does another
 - name: an unknown field gets a suggestion
   mutations: [{type: strategicMergePatch, target: {name: api}, inline: "spec: {replica: 2}"}]
-  warning: '/spec/replica: DeploymentSpec has no such field; did you mean "replicas"?'
+  error: '/spec/replica: DeploymentSpec has no such field; did you mean "replicas"?'
 - name: what was wrong before is not our concern
   input: "{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {a b: 1}}, spec: {bogus: 1, containers: [{name: a}]}}"
   mutations: [{type: goTemplate, at: containers, inline: "tty: true"}]
   want: {Pod/a/spec/containers/0/tty: true}
 - name: a replaced list says what it lost, but not a flag with a new value
   mutations: [{type: strategicMergePatch, at: containers, target: {kind: Pod}, inline: "{name: app, args: [serve, --level=debug, --port, '81']}"}]
-  warning: '/spec/containers/[name=app]/args: the list was replaced, and lost "--config=/etc/a"; to keep them, add the element `- $patch: append`'
+  error: '/spec/containers/[name=app]/args: this is replaced whole, and loses "--config=/etc/a"; to keep them, give them too, or in a list add the element `- $patch: append`'
 - name: and an entry's lost field
   mutations: [{type: goTemplate, target: {kind: Pod}, inline: "spec: {tolerations: [{key: spot}]}"}]
-  warning: "lost [key=spot]/operator; to keep them, set merge: strategic"
+  error: "loses [key=spot]/operator; to keep them, set merge: strategic"
 - name: unless that was meant
   mutations:
   - {type: goTemplate, merge: replace, target: {kind: Pod}, inline: "spec: {tolerations: []}"}

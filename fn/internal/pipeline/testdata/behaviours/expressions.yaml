@@ -21,13 +21,13 @@
       spec: {replicas: "{{ .cluster.count }}"}
   - {type: goTemplate, target: {name: edge}, inline: "spec: {bare: {{ .cluster.count }}, quoted: '{{ .cluster.count }}'}"}
   want: {Deployment/api/metadata/labels/v: "1.10", Deployment/api/spec/replicas: 3, Router/edge/spec/bare: 3, Router/edge/spec/quoted: "3"}
-- name: a missing key prints as nothing, with a warning
-  mutations: [{type: goTemplate, target: {name: edge}, inline: "spec:\n  a: {{ .object.spec.no.such }}"}]
-  warning: .object.spec.no.such is missing
+- name: an allowed missing key prints as nothing
+  mutations: [{type: goTemplate, allow: [missing-key], target: {name: edge}, inline: "spec:\n  a: {{ .object.spec.no.such }}"}]
   want: {Router/edge/spec/a: ""}
-- name: a missing key is a zero value to functions and control
+- name: and is a zero value to functions and control
   mutations:
   - type: goTemplate
+    allow: [missing-key]
     target: {name: edge}
     inline: |
       spec:
@@ -64,7 +64,7 @@
   error: larger than the limit of 16 MiB
 - name: and one that loops in silence
   mutations: [{type: goTemplate, target: {name: edge}, inline: "{{ range 1000000000000 }}{{ end }}"}]
-  error: ran longer than the limit of 3 seconds
+  error: more than the limit of 5 million steps
 - name: CEL walks maps in key order
   mutations:
   - type: celTransform
@@ -96,7 +96,7 @@
   error: larger than the limit of 16 MiB
 - name: as is one long call
   mutations: [{type: celTransform, target: {name: edge}, inline: '{"a": lists.range(200000).distinct().size()}'}]
-  error: ran longer than the limit of 3 seconds
+  error: more than the limit of 3 seconds of processor time
 - name: a wave removes what it does not set
   mutations:
   - {type: syncWave, target: {name: api}, waveStrategy: {wave: 1, strategy: waitForHealthyWithTimeout, timeout: 5m}}

@@ -23,7 +23,7 @@
   want: {Deployment/api/spec/replicas: 2}
 - name: a patch that only sets the namespace says that it cannot
   mutations: [{type: strategicMergePatch, target: {name: api}, inline: "metadata: {namespace: a}"}]
-  warning: set those with a jsonPatch
+  error: set those with a jsonPatch
 - name: our own actions need template to be set
   mutations: [{type: strategicMergePatch, inline: "a: '{{ .cluster.region }}'"}]
   error: "set template: true"

@@ -38,7 +38,7 @@
   mutations:
   - {type: goTemplate, target: {name: api}, from: {kind: Secret, name: keys, path: good.yaml}}
   - {type: jsonPatch, target: {name: api}, patches: [{op: test, path: /metadata/annotations/token, value: a}]}
-  error: "/metadata/annotations/token: the test failed"
+  error: "/metadata/(withheld): the test failed"
 - name: a Secret that is no patch is not quoted
   mutations: [{type: strategicMergePatch, from: {kind: Secret, name: keys, path: password}}]
   error: a patch is a map, not a string
@@ -50,10 +50,10 @@
   error: "not found: the map has (withheld)"
 - name: from CEL's errors
   mutations: [{type: celTransform, target: {kind: Secret}, inline: '{"a": object.data[string(base64.decode(object.data.password))]}'}]
-  error: "the CEL failed: (withheld)"
+  error: "`: (withheld)"
 - name: from a key that is made of one
   mutations: [{type: celTransform, target: {kind: Secret}, inline: '{string(base64.decode(object.data.password)): 1}'}]
-  warning: Secret has no such field
+  error: Secret has no such field
 - name: and from a syntax error
   input: "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nstringData:\n  password: *hunter2\n"
   error: "input.yaml:5: invalid YAML: an alias has no anchor"

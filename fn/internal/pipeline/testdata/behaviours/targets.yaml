@@ -21,7 +21,6 @@
   mutations:
   - {type: jsonPatch, target: {name: api}, patches: [{op: replace, path: /metadata/name, value: api2}]}
   - {type: goTemplate, target: {name: api2}, inline: "spec: {paused: true}"}
-  warning: 'mutations[0] (jsonPatch): Deployment/api: /metadata/name: the object is renamed to "api2"'
   want: {Deployment/api2/spec/paused: true}
 - name: optional and a false condition are no error
   mutations:
@@ -36,7 +35,7 @@
   want: {Pod/web/metadata/labels/a: (absent), Deployment/api/metadata/labels: (absent), Router/edge/metadata/labels/a: b}
 - name: a misspelt exclusion is pointed out
   mutations: [{type: syncWave, target: {exclude: [{name: nighty}]}, waveStrategy: {wave: 1}}]
-  warning: did you mean "nightly"?
+  error: did you mean "nightly"?
 - name: local config needs its literal name
   mutations: [{type: syncWave, target: {name: "loc.*"}, waveStrategy: {wave: 1}}]
   error: ConfigMap/local (local config, which only its literal name targets)

@@ -15,19 +15,19 @@ import (
 	"github.com/release-fn/release-fn/schema"
 )
 
-// admission gathers the faults of one part of the Release.
-type admission struct {
+// validation gathers the faults of one part of the Release.
+type validation struct {
 	*Program
 	options Options
 	path    tree.Path
 	results report.Results
 }
 
-func (a *admission) failf(path tree.Path, format string, args ...any) {
+func (a *validation) failf(path tree.Path, format string, args ...any) {
 	a.results = append(a.results, a.release.Object.Errorf(a.path.Child(path...), format, args...))
 }
 
-func (a *admission) warnf(path tree.Path, format string, args ...any) {
+func (a *validation) warnf(path tree.Path, format string, args ...any) {
 	a.failf(path, format, args...)
 	a.results[len(a.results)-1].Severity = report.Warning
 }
@@ -38,8 +38,12 @@ type text struct {
 	path tree.Path // in the Release
 }
 
+func inlineText(written string, path ...string) text {
+	return text{source.Content{File: manifest.File{Text: written}}, path}
+}
+
 // fail reports a fault in a text, as far as its privacy allows.
-func (a *admission) fail(t text, err error) {
+func (a *validation) fail(t text, err error) {
 	message := report.AsFault(err).Text(t.Privacy)
 	if e, ok := err.(*manifest.Error); ok { //nolint:errorlint // a fault that holds one has more to say
 		message = fmt.Sprintf("line %d: %s", e.Line, e.Fault.Text(max(t.Privacy, e.Privacy)))
@@ -51,7 +55,7 @@ func (a *admission) fail(t text, err error) {
 }
 
 // read returns a source's text, and whether there is one to compile.
-func (a *admission) read(ctx context.Context, s schema.Source, path ...string) (text, bool) {
+func (a *validation) read(ctx context.Context, s schema.Source, path ...string) (text, bool) {
 	if !slices.Contains([]string{"ConfigMap", "Secret", "File", "GitRepository"}, s.Kind) || s.Path == "" && a.given(path...)["path"] != "" {
 		return text{}, false // decoding has said so
 	}
@@ -67,7 +71,7 @@ func (a *admission) read(ctx context.Context, s schema.Source, path ...string) (
 }
 
 // given returns a map of the Release as it was written.
-func (a *admission) given(path ...string) tree.Map {
+func (a *validation) given(path ...string) tree.Map {
 	v, _ := a.path.Child(path...).Lookup(a.release.Object.Value)
 	return tree.At[tree.Map](v)
 }

@@ -1,0 +1,124 @@
+package expr
+
+import (
+	"slices"
+	"strings"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
+)
+
+// The functions that adapt puts in an expression start with this, which no expression can spell.
+const internalPrefix = "@fn."
+
+// orderedFunction gives a map that is walked in key order.
+const orderedFunction = internalPrefix + "ordered"
+
+// orderings are the operators that order two values, with the outcomes of a comparison that make each true.
+var orderings = map[string][]types.Int{
+	operators.Less: {-1}, operators.LessEquals: {-1, 0}, operators.Greater: {1}, operators.GreaterEquals: {0, 1},
+}
+
+func internalFunctions() []cel.EnvOption {
+	same := cel.TypeParamType("T")
+	options := []cel.EnvOption{cel.Function(orderedFunction, cel.Overload("ordered", []*cel.Type{same}, same, cel.UnaryBinding(ordered)))}
+	for operator, outcomes := range orderings {
+		name, binding := internalPrefix+operator, cel.BinaryBinding(func(a, b ref.Val) ref.Val { return order(a, b, outcomes) })
+		options = append(options, cel.Function(name, cel.Overload(name, []*cel.Type{cel.DynType, cel.DynType}, cel.BoolType, binding)))
+	}
+	return options
+}
+
+// adaptation is what adapt did to an expression.
+type adaptation struct {
+	// loops is set if there is any comprehension.
+	loops bool
+	// moved gives the id that each node with a new id had as it was written.
+	moved map[int64]int64
+}
+
+// adapt makes comprehensions walk maps in key order, has strings of digits
+// refused where they are ordered, and lets the two sides of a conditional or a +
+// be literals of different shapes, as patches are.
+func adapt(a *ast.AST) adaptation {
+	factory, id, done := ast.NewExprFactory(), ast.MaxID(a), adaptation{moved: map[int64]int64{}}
+	wrap := func(e ast.Expr, function string) {
+		id++
+		inner := factory.NewUnspecifiedExpr(id)
+		inner.SetKindCase(e)
+		e.SetKindCase(factory.NewCall(e.ID(), function, inner))
+		done.moved[id] = e.ID()
+	}
+	ast.PostOrderVisit(a.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
+		switch e.Kind() {
+		case ast.ComprehensionKind:
+			done.loops = true
+			if over := e.AsComprehension().IterRange(); over.Kind() != ast.ListKind {
+				wrap(over, orderedFunction)
+			}
+		case ast.MapKind:
+			for _, entry := range e.AsMap().Entries() {
+				if entry := entry.AsMapEntry(); !entry.IsOptional() {
+					wrap(entry.Value(), "dyn")
+				}
+			}
+		case ast.CallKind:
+			if c := e.AsCall(); orderings[c.FunctionName()] != nil && !slices.ContainsFunc(c.Args(), isNumberLiteral) {
+				e.SetKindCase(factory.NewCall(e.ID(), internalPrefix+c.FunctionName(), c.Args()...))
+			}
+		}
+	}))
+	return done
+}
+
+func isNumberLiteral(e ast.Expr) bool {
+	return e.Kind() == ast.LiteralKind && e.AsLiteral().Type() != types.StringType
+}
+
+func order(a, b ref.Val, outcomes []types.Int) ref.Val {
+	comparer, ok := a.(traits.Comparer)
+	if !ok {
+		return types.NewErr("a value of type %s has no order", a.Type().TypeName())
+	}
+	if fault := checkOrderable(a.Value(), b.Value(), "int(cluster.nodes) > 9"); fault != nil {
+		return types.WrapErr(fault)
+	}
+	outcome, ok := comparer.Compare(b).(types.Int)
+	if !ok {
+		return types.NewErr("the types %s and %s cannot be compared", a.Type().TypeName(), b.Type().TypeName())
+	}
+	return types.Bool(slices.Contains(outcomes, outcome))
+}
+
+// orderedMap hides the map's own ways of being walked, which follow Go's random order.
+type orderedMap struct {
+	traits.Mapper
+	keys []ref.Val
+}
+
+func (m orderedMap) Iterator() traits.Iterator {
+	return types.NewRefValList(types.DefaultTypeAdapter, m.keys).Iterator()
+}
+
+func ordered(v ref.Val) ref.Val {
+	m, ok := v.(traits.Mapper)
+	if !ok {
+		return v
+	}
+	var keys []ref.Val
+	for it := m.Iterator(); it.HasNext() == types.True; {
+		keys = append(keys, it.Next())
+	}
+	slices.SortFunc(keys, func(a, b ref.Val) int {
+		if comparer, ok := a.(traits.Comparer); ok && a.Type() == b.Type() {
+			order, _ := comparer.Compare(b).(types.Int)
+			return int(order)
+		}
+		return strings.Compare(a.Type().TypeName(), b.Type().TypeName())
+	})
+	return orderedMap{m, keys}
+}

@@ -1,0 +1,62 @@
+package merge
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/image"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Deletion is something that a directive was to delete, and what it found.
+type Deletion struct {
+	// Parent is the key of the list or map that was searched, or "" at the top.
+	Parent, Name string
+	Found        bool
+	// Near is a name there that Name nearly is, if it was not found.
+	Near string
+}
+
+// deleting notes a deletion. names gives the names that are there.
+func (m *Merger) deleting(name string, found bool, names func() []string) {
+	d := Deletion{Name: name, Found: found}
+	for _, token := range m.At.Child(m.path...) {
+		if token != "*" {
+			d.Parent = token
+		}
+	}
+	if !found {
+		d.Near = schema.NearMiss(name, names())
+	}
+	m.Deletions = append(m.Deletions, d)
+}
+
+func namesOf(list []any, key schema.Key) []string {
+	names := make([]string, len(list))
+	for i, element := range list {
+		names[i], _ = keyText(element, key)
+	}
+	return names
+}
+
+// checkNewContainer refuses a new container that looks meant for one that is
+// there, and that the patch does not name too.
+func checkNewContainer(container tree.Map, base []any, inPatch map[string]int) *report.Fault {
+	const most = 1000 // no pod has so many, and each is compared with each
+	name, reference := tree.At[string](container, "name"), tree.At[string](container, "image")
+	others := slices.DeleteFunc(slices.Clone(base[:min(len(base), most)]), func(c any) bool { return inPatch[tree.At[string](c, "name")] > 0 })
+	if near := schema.NearMiss(name, namesOf(others, schema.Key{Name: "name"})); near != "" {
+		return report.Faultf("this would add a container; did you mean %q?", near).WithID(report.NearMiss)
+	}
+	if len(container) != 2 || reference == "" {
+		return nil
+	}
+	for _, other := range others {
+		if image.Split(tree.At[string](other, "image")).Repository == image.Split(reference).Repository {
+			return report.Faultf("this would add a container with nothing but an image, of the repository that %q runs; did you mean that one?",
+				tree.At[string](other, "name")).WithID(report.NearMiss)
+		}
+	}
+	return nil
+}

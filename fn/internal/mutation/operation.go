@@ -1,0 +1,97 @@
+package mutation
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/patch"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
+	op, f := o.Operation, &filler{scope: s}
+	if o.path != nil {
+		op.Path = f.path(o.path)
+	}
+	if o.from != nil {
+		op.From = f.path(o.from)
+	}
+	if f.fault != nil {
+		return f.fault
+	}
+	if o.value != nil {
+		op.Value = func(t *schema.Type, old any) any { return f.value(o.value, t, old) }
+	}
+	if o.was != nil {
+		op.Was = func(t *schema.Type, old any) any { return f.value(o.was, t, old) }
+	}
+	s.namedLocalConfig = s.namedLocalConfig || slices.Contains(op.Path, krm.LocalConfig) || slices.Contains(op.From, krm.LocalConfig)
+	fault := patcher.Edit(op)
+	if f.fault != nil {
+		return f.fault.Under(op.Path...)
+	}
+	return fault
+}
+
+// filler runs the templates of one operation, and keeps the first fault.
+type filler struct {
+	scope *scope
+	fault *report.Fault
+}
+
+func (f *filler) execute(t *expr.Template) expr.Output {
+	var out expr.Output
+	if f.fault == nil {
+		out, f.fault = f.scope.execute(t)
+	}
+	return out
+}
+
+// path keeps each printed value within one key, unless it begins the path.
+func (f *filler) path(t *expr.Template) tree.Path {
+	path, err := tree.ParsePath(f.execute(t).Expand(func(before, value string) string {
+		if before == "" {
+			return value
+		}
+		return tree.Escape(value)
+	}))
+	if err != nil && f.fault == nil {
+		f.fault = report.Faultf("the template gave no path: %v", report.Words(err.Error()))
+	}
+	return path
+}
+
+// value runs the templates in v, for a place of type t that holds old.
+func (f *filler) value(v any, t *schema.Type, old any) any {
+	switch v := v.(type) {
+	case *expr.Template:
+		return f.execute(v).Value(t, old)
+	case []any:
+		list := make([]any, len(v))
+		for i, element := range v {
+			list[i] = f.value(element, t.Element(), nil)
+		}
+		if replaced := tree.At[[]any](old); t == nil && len(replaced) > 0 {
+			for j, i := range tree.Counterparts(replaced, list, nil) {
+				if i >= 0 {
+					list[j] = f.value(v[j], nil, replaced[i])
+				}
+			}
+		}
+		return list
+	case []templatedField:
+		m := make(tree.Map, len(v))
+		for _, field := range v {
+			key := tree.Text(f.value(field.key, nil, nil))
+			m[key] = f.value(field.value, t.Field(key), tree.Get(old, key))
+		}
+		if len(m) < len(v) && f.fault == nil {
+			f.fault = report.Faultf("the templates in the value give one key twice")
+		}
+		return m
+	}
+	return v
+}

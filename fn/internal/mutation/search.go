@@ -1,0 +1,93 @@
+package mutation
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// search is a name that a mutation seeks in the objects that it matches: that of
+// an element to delete, or of the container or object that a document is for.
+// An object may lack it, but it is a mistake if all do.
+type search struct {
+	mutation int
+	// what says what is sought, and where.
+	what, name string
+	// required is set if it must be found whether or not a near name is there.
+	required bool
+	privacy  report.Privacy
+}
+
+type searchOutcome struct {
+	found bool
+	// near is a name that the sought one nearly is.
+	near string
+}
+
+// searches gathers the outcomes of a pass. It is safe for concurrent use.
+type searches struct {
+	mu       sync.Mutex
+	outcomes map[search]searchOutcome
+}
+
+// sought notes the outcome of a search in the object at hand.
+func (s *scope) sought(what search, found bool, near string) {
+	what.mutation, what.privacy = s.rule.mutation, s.privacy
+	if near != "" && s.isTainted() {
+		what.privacy = report.SecretSource
+	}
+	all := &s.pass.searches
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.outcomes == nil {
+		all.outcomes = map[search]searchOutcome{}
+	}
+	before := all.outcomes[what]
+	if before.near != "" && near != "" {
+		near = min(near, before.near) // whichever object came first
+	}
+	all.outcomes[what] = searchOutcome{found || before.found, cmp.Or(near, before.near)}
+}
+
+// nearly returns a name if the one sought nearly is it, and else "".
+func nearly(sought, name string) string { return schema.NearMiss(sought, []string{name}) }
+
+// Unfound returns an error for each name that a mutation found in no object, if
+// it had to or if a near name is there.
+func (p *Pass) Unfound() (results report.Results) {
+	for i := range p.failed {
+		if p.failed[i].Load() {
+			return nil // the objects that failed were not searched to the end
+		}
+	}
+	all := slices.SortedFunc(maps.Keys(p.searches.outcomes), func(a, b search) int {
+		return cmp.Or(a.mutation-b.mutation, cmp.Compare(a.what, b.what), cmp.Compare(a.name, b.name), cmp.Compare(a.privacy, b.privacy))
+	})
+	for _, s := range all {
+		outcome, public := p.searches.outcomes[s], s
+		public.privacy = report.Public
+		fault := report.Faultf("no object has %v %q", s.what, s.name)
+		if outcome.near != "" {
+			fault = report.Faultf("%v; did you mean %q?", fault, outcome.near)
+		}
+		switch {
+		case outcome.found || p.searches.outcomes[public].found:
+			continue
+		case s.required:
+		case outcome.near == "" || p.allows(s.mutation, report.NearMiss):
+			continue
+		default:
+			fault = fault.WithID(report.NearMiss)
+		}
+		result := p.release.Object.Errorf(tree.Path{"mutations", strconv.Itoa(s.mutation)}, "%s", fault.Text(s.privacy))
+		result.ID, result.Topic = fault.ID, "unfound"
+		results = append(results, result)
+	}
+	return results
+}
