@@ -12,12 +12,14 @@ import (
 
 func (a *app) deriveCommand() *cobra.Command {
 	var name string
+	var force bool
 	cmd := &cobra.Command{
 		Use:   "derive OLD NEW",
 		Short: "Print the Release that turns one set of manifests into another",
 		Long: `Derive compares two files or folders of manifests, and prints the Release that turns
 OLD into NEW. It addresses list elements by key, so the Release also fits a variant
-of OLD. An added object and a changed Secret are errors.`,
+of OLD, and fails where that has a value of its own in place of OLD's.
+An added object and a changed Secret are errors.`,
 		Example: `  release-fn derive base.yaml edited.yaml > release.yaml`,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
@@ -30,7 +32,9 @@ of OLD. An added object and a changed Secret are errors.`,
 					return err
 				}
 			}
-			text, err := report.UntilDone(cmd.Context(), func() (string, error) { return derive.Release(name, sides[0], sides[1]) })
+			text, err := report.UntilDone(cmd.Context(), func() (string, error) {
+				return derive.Release(cmd.Context(), name, force, sides[0], sides[1])
+			})
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), text)
 			}
@@ -38,5 +42,6 @@ of OLD. An added object and a changed Secret are errors.`,
 		},
 	}
 	cmd.Flags().StringVar(&name, "name", "derived", "the Release's `NAME`")
+	cmd.Flags().BoolVar(&force, "force", false, "leave out the guards (was), so that the Release overwrites a variant's own values")
 	return cmd
 }

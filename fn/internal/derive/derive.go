@@ -2,6 +2,7 @@
 package derive
 
 import (
+	"context"
 	"errors"
 	"regexp"
 	"strings"
@@ -14,7 +15,8 @@ import (
 )
 
 // Release returns the text of a Release that gives the new objects from the old.
-func Release(name string, oldFiles, newFiles []manifest.File) (string, error) {
+// With force, its operations overwrite whatever they find.
+func Release(ctx context.Context, name string, force bool, oldFiles, newFiles []manifest.File) (string, error) {
 	known := map[string][]object{}
 	old, err := read(oldFiles, known)
 	if err != nil {
@@ -30,35 +32,44 @@ func Release(name string, oldFiles, newFiles []manifest.File) (string, error) {
 	pairs, results := match(old, now)
 	kindAndName := func(ref report.Ref) report.Ref { return report.Ref{Kind: ref.Kind, Name: ref.Name} }
 	namesakes := groupBy(old, kindAndName)
-	mutations := []any{}
+	mutations, changes := []any{}, map[report.Ref]change{}
 	for _, p := range pairs {
 		if tree.Equal(p.old.value, p.now.value) {
 			continue
 		}
-		m := tree.Map{"target": target(p.old.ref, namesakes[kindAndName(p.old.ref)])}
+		m := tree.Map{"target": target(p, namesakes[kindAndName(p.old.ref)])}
 		switch {
 		case p.now.value == nil:
 			m["type"], m["inline"] = schema.StrategicMerge, []any{"$patch: delete"}
+			m["optional"] = true // a second run finds it gone
 		case p.old.ref.Kind == "Secret":
 			results = append(results, p.now.errorf("it has changed, and a Release must not hold a Secret's values; leave it out of both sides"))
 		default:
-			m["type"], m["patches"] = schema.JSONPatch, operations(p.old, p.now)
+			m["type"], m["patches"] = schema.JSONPatch, operations(p.old, p.now, force)
+			if showsSecret(tree.At[[]any](m, "patches"), p.old.value, p.now.value) {
+				results = append(results, p.now.errorf("a Secret in it has changed, or is part of a value that has, and a Release must not hold a Secret's values; leave it out of both sides"))
+			}
 			if strings.Contains(tree.JSON(m["patches"]), "{{") {
 				m["template"] = false
 			}
 		}
 		mutations = append(mutations, m)
+		changes[p.old.ref.Identity()] = change{m, p.now.value}
 	}
 	if results != nil {
 		return "", results.Condense()
 	}
 	release := tree.Map{"apiVersion": schema.APIVersion, "kind": "Release", "metadata": tree.Map{"name": name}, "mutations": mutations}
-	return manifest.Encode(release, "type", "target", "template", "op", "from", "path", "value"), nil
+	if len(mutations) == 0 {
+		return draft{release: release}.text(), nil
+	}
+	return draft{release, changes}.verify(ctx, oldFiles)
 }
 
 // target names the group and namespace only where they tell the object from its
 // namesakes, so that it also fits a variant in another namespace.
-func target(ref report.Ref, namesakes []object) tree.Map {
+func target(p pair, namesakes []object) tree.Map {
+	ref := p.old.ref
 	exactly := func(text string) string {
 		if text == "" {
 			return "^$"
@@ -75,6 +86,10 @@ func target(ref report.Ref, namesakes []object) tree.Map {
 		if o.ref.Namespace != ref.Namespace {
 			t["namespace"] = exactly(ref.Namespace)
 		}
+	}
+	if t["namespace"] != nil && p.now.value != nil && p.now.ref.Namespace != ref.Namespace {
+		// A second run finds the object in its new namespace.
+		t["namespace"] = "(" + regexp.QuoteMeta(ref.Namespace) + "|" + regexp.QuoteMeta(p.now.ref.Namespace) + ")"
 	}
 	return t
 }

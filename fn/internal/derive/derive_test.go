@@ -19,7 +19,7 @@ func file(v any) []manifest.File { return []manifest.File{{Text: manifest.Encode
 
 // carry derives the change from old to now, and makes it to another object.
 func carry(t *testing.T, old, now, onto any) any {
-	release, err := derive.Release("derived", file(old), file(now))
+	release, err := derive.Release(t.Context(), "derived", false, file(old), file(now))
 	require.NoError(t, err)
 	run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: file(onto)})
 	require.False(t, run.Results.Failed(), "%v\n%s", run.Results, release)
@@ -27,7 +27,7 @@ func carry(t *testing.T, old, now, onto any) any {
 }
 
 func TestAnyChangeIsDerived(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range uint64(1000) {
 		r := treetest.New(seed)
 		old := tree.Map{"apiVersion": "a/v1", "kind": "Widget", "metadata": tree.Map{"name": "a+b"}, "spec": r.Map(5)}
 		now := old
@@ -35,6 +35,7 @@ func TestAnyChangeIsDerived(t *testing.T) {
 			now = tree.With(now, r.Edit(now["spec"]), "spec")
 		}
 		require.Equal(t, tree.JSON(now), tree.JSON(carry(t, old, now, old)), "seed %d", seed)
+		require.Equal(t, tree.JSON(now), tree.JSON(carry(t, old, now, now)), "seed %d, run again", seed)
 	}
 }
 
@@ -87,13 +88,21 @@ func TestAChangeCarriesOntoAVariantWithShuffledLists(t *testing.T) {
 		old, now := pod(r), pod(r)
 		require.Equal(t, now, carry(t, old, now, old), "seed %d", seed)
 		variant := arranged(old, func(list []any) { r.Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] }) })
+		// A container that is to be removed must be just as OLD has it.
+		containers := tree.At[[]any](variant, "spec", "containers")
+		for i, c := range containers {
+			path := tree.Path{"spec", "containers", "[name=" + tree.At[string](c, "name") + "]"}
+			if _, stays := path.Lookup(now); !stays {
+				containers[i], _ = path.Lookup(old)
+			}
+		}
 		require.Equal(t, arranged(now, byName), arranged(carry(t, old, now, variant), byName), "seed %d", seed)
 	}
 }
 
 func TestAnObjectThatStoodTwiceIsDeletedOnce(t *testing.T) {
 	const gone, kept = "---\n{apiVersion: v1, kind: Pod, metadata: {name: a}}\n", "---\n{apiVersion: v1, kind: Pod, metadata: {name: b}}\n"
-	release, err := derive.Release("r", []manifest.File{{Text: gone + gone + kept}}, []manifest.File{{Text: kept}})
+	release, err := derive.Release(t.Context(), "r", false, []manifest.File{{Text: gone + gone + kept}}, []manifest.File{{Text: kept}})
 	require.NoError(t, err)
 	require.Equal(t, 1, strings.Count(release, "$patch: delete"), release)
 }

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -9,100 +10,176 @@ import (
 	"github.com/release-fn/release-fn/schema"
 )
 
+// writer writes the operations of a JSON patch. Each has a guard, a was that
+// holds the old value, so that it fails on a value that OLD did not have.
+type writer struct {
+	// force leaves the guards out.
+	force bool
+	// leaves adds and removes a map or list entry by entry.
+	leaves bool
+}
+
 // operations returns a JSON patch from one object to another. It tries ways
 // from the one that carries over best to the one that always works, and keeps
 // the first that does give the new object.
-func operations(old, now object) []any {
+func operations(old, now object, force bool) []any {
 	t, _ := schema.ForKind(old.ref.APIVersion, old.ref.Kind)
 	for _, leaves := range []bool{true, false} {
-		if ops := between(nil, old.value, now.value, t, leaves); gives(ops, old.value, now.value, t) {
+		ops := writer{force, leaves}.between(old.value, now.value, t)
+		if gives(ops, old.value, now.value, t) {
 			return ops
 		}
 	}
-	return replaceWhole(nil, old.value, now.value)
+	return []any{writer{force: force}.replaceWhole(nil, old.value, now.value)}
 }
 
 func operation(op string, path tree.Path) tree.Map { return tree.Map{"op": op, "path": path.String()} }
 
-func withValue(op string, path tree.Path, v any) tree.Map {
-	return tree.With(operation(op, path), v, "value")
+func (w writer) guarded(op tree.Map, was any) tree.Map {
+	if w.force {
+		return op
+	}
+	return tree.With(op, was, "was")
 }
 
-// replaceWhole tests first, so that a variant's own entries are not lost in silence.
-func replaceWhole(path tree.Path, old, now any) []any {
-	return []any{withValue("test", path, old), withValue("replace", path, now)}
+func (w writer) replaceWhole(path tree.Path, old, now any) tree.Map {
+	return w.guarded(tree.With(operation("replace", path), now, "value"), old)
 }
 
-func between(root tree.Path, old, now any, t *schema.Type, leaves bool) (ops []any) {
-	for _, c := range (tree.Differ{NoIndexes: true, Leaves: leaves}).Diff(old, now, t) {
-		path := root.Child(c.Path...)
+func (w writer) between(old, now any, t *schema.Type) []any {
+	differ := tree.Differ{NoIndexes: true, Leaves: w.leaves}
+	changes := differ.Diff(old, now, t)
+	ops := w.replacedScalars(changes)
+	if len(ops) > 0 {
+		old, _ = apply(ops, old, t) // a failure shows when the whole patch is tried
+		changes = differ.Diff(old, now, t)
+	}
+	for _, c := range changes {
 		switch c.Op {
 		case tree.Removed:
-			ops = append(ops, operation("remove", path))
+			ops = append(ops, w.remove(c.Path, c.Old, typeAt(t, old, c.Path), c.InList)...)
 		case tree.Moved:
-			ops = append(ops, tree.With(operation("move", path[:len(path)-1].Child(c.Next)), path.String(), "from"))
+			ops = append(ops, tree.With(operation("move", c.Path[:len(c.Path)-1].Child(c.Next)), c.Path.String(), "from"))
 		case tree.Added:
-			ops = append(ops, add(path, c)...)
+			ops = append(ops, w.add(c, c.InNew || mayBeNull(c.Path[:len(c.Path)-1], old, t))...)
 		case tree.Changed:
-			ops = append(ops, replace(path, c.Old, c.New)...)
+			ops = append(ops, w.replace(c.Path, c.Old, c.New)...)
 		}
 	}
 	return ops
 }
 
-func add(path tree.Path, c tree.Change) (ops []any) {
-	op := withValue("add", path, c.New)
-	if c.InNew {
+// typeAt returns the type at a keyed path in a value of type t.
+func typeAt(t *schema.Type, v any, path tree.Path) *schema.Type {
+	for i, token := range path {
+		v, _ = path[i : i+1].Lookup(v)
+		if t.Is(schema.List) {
+			t = t.Element()
+		} else {
+			t = t.Child(token, v)
+		}
+	}
+	return t
+}
+
+// mayBeNull reports whether a variant may well lack the map or list at a path.
+// A struct with fields is not made, since one new field alone is no use.
+func mayBeNull(path tree.Path, old any, t *schema.Type) bool {
+	v, _ := path.Lookup(old)
+	m, isMap := v.(tree.Map)
+	return !isMap || len(m) == 0 || typeAt(t, old, path).Is(schema.Map)
+}
+
+func (w writer) add(c tree.Change, createParents bool) []any {
+	op := tree.With(operation("add", c.Path), c.New, "value")
+	if createParents {
 		op["createParents"] = true
 	}
 	if !c.InList {
-		return []any{op}
+		return []any{w.guarded(op, nil)}
 	}
-	// A variant may have the element already, and must not get it twice.
-	op["path"] = path[:len(path)-1].Child(c.Next).String()
-	if _, keyed := tree.ParseSelector(path[len(path)-1]); keyed && tree.IsScalar(c.New) {
-		op["ifAbsent"] = true
-	} else if keyed {
-		ops = append(ops, tree.With(operation("remove", path), true, "optional"))
+	// A variant, or an earlier run, may have the element already.
+	last := len(c.Path) - 1
+	op["path"] = c.Path[:last].Child(c.Next).String()
+	_, keyed := tree.ParseSelector(c.Path[last])
+	if keyed && !tree.IsScalar(c.New) {
+		return []any{w.removeWhole(c.Path, c.New), op}
 	}
-	return append(ops, op)
+	op["ifAbsent"] = true
+	return []any{op}
 }
 
-func replace(path tree.Path, old, now any) []any {
-	if !tree.IsScalar(old) {
-		return replaceWhole(path, old, now)
+func (w writer) replace(path tree.Path, old, now any) []any {
+	if old == nil {
+		return w.add(tree.Change{Path: path, New: now}, false)
 	}
-	if before, after := embedded(old), embedded(now); before != nil && after != nil {
+	before, after := embedded(old), embedded(now)
+	if before != nil && after != nil {
 		const most = 50 // each one reads and writes the whole document
-		if ops := between(nil, before, after, nil, false); len(ops) <= most && gives(ops, old, now, nil) {
-			return between(path, before, after, nil, false)
+		ops := writer{force: w.force}.between(before, after, nil)
+		if len(ops) <= most && gives(ops, old, now, nil) {
+			return under(path, ops)
 		}
 	}
-	return []any{withValue("replace", path, now)}
+	return []any{w.replaceWhole(path, old, now)}
+}
+
+// under puts a path before those of the operations.
+func under(path tree.Path, ops []any) []any {
+	for _, op := range ops {
+		m := tree.At[tree.Map](op)
+		for _, field := range []string{"path", "from"} {
+			if rest, ok := m[field].(string); ok {
+				m[field] = path.String() + rest
+			}
+		}
+	}
+	return ops
 }
 
 // embedded returns the map that a string of several lines holds, or nil.
 func embedded(v any) tree.Map {
-	if text, _ := v.(string); strings.Contains(text, "\n") {
-		if docs, err := manifest.Documents(manifest.File{Text: text}); err == nil && len(docs) == 1 {
-			return tree.At[tree.Map](docs[0].Value)
-		}
+	text, _ := v.(string)
+	if !strings.Contains(text, "\n") {
+		return nil
 	}
-	return nil
+	docs, err := manifest.Documents(manifest.File{Text: text})
+	if err != nil || len(docs) != 1 {
+		return nil
+	}
+	return tree.At[tree.Map](docs[0].Value)
 }
 
-// gives reports whether the operations, read back from their text, turn one value into another.
+// gives reports whether the operations turn one value into another, and then
+// change nothing more.
 func gives(ops []any, old, now any, t *schema.Type) bool {
-	patcher := patch.Patcher{Value: old, Type: t}
+	return !slices.ContainsFunc([]any{old, now}, func(start any) bool {
+		result, ok := apply(ops, start, t)
+		return !ok || !tree.Equal(result, now)
+	})
+}
+
+// apply runs operations, read back from their text, and reports whether all succeed.
+func apply(ops []any, v any, t *schema.Type) (any, bool) {
+	patcher := patch.Patcher{Value: v, Type: t}
 	for _, op := range ops {
 		path, err := tree.ParsePath(tree.At[string](op, "path"))
 		from, fromErr := tree.ParsePath(tree.At[string](op, "from"))
 		if err != nil || fromErr != nil || patcher.Apply(patch.Operation{
-			Op: tree.At[string](op, "op"), Path: path, From: from, Value: func(*schema.Type, any) any { return tree.Get(op, "value") },
+			Op: tree.At[string](op, "op"), Path: path, From: from, Value: constant(op, "value"), Was: constant(op, "was"),
 			Optional: tree.At[bool](op, "optional"), CreateParents: tree.At[bool](op, "createParents"), IfAbsent: tree.At[bool](op, "ifAbsent"),
 		}) != nil {
-			return false
+			return v, false
 		}
 	}
-	return tree.Equal(patcher.Value, now)
+	return patcher.Value, true
+}
+
+// constant returns a function that gives a field of an operation, or nil if it has none.
+func constant(op any, field string) func(*schema.Type, any) any {
+	v, given := tree.At[tree.Map](op)[field]
+	if !given {
+		return nil
+	}
+	return func(*schema.Type, any) any { return v }
 }

@@ -34,7 +34,8 @@ type Change struct {
 
 // Differ finds the changes between two values.
 type Differ struct {
-	// NoIndexes reports a list that has no keys as changed whole, unless it only grew.
+	// NoIndexes reports a list that has no keys as changed whole, unless it
+	// only grew by maps or lists that it did not hold.
 	NoIndexes bool
 	// Leaves reports the entries of a new map or list one by one.
 	Leaves bool
@@ -62,6 +63,8 @@ func (d *Differ) value(path Path, before, after any, t *schema.Type) {
 		d.maps(path, oldMap, newMap, t)
 	case wasList && isList:
 		d.lists(path, oldList, newList, t)
+	case before == nil && d.Leaves:
+		d.added(path, after, t)
 	default:
 		d.changes = append(d.changes, Change{Op: Changed, Path: path, Old: before, New: after})
 	}
@@ -109,10 +112,30 @@ func addressable(fields []string, lists ...[]any) bool {
 	return true
 }
 
+// grewByNewElements reports whether all that happened to a list is that maps or
+// lists were appended, each unlike every element before it.
+func grewByNewElements(before, after []any) bool {
+	if len(after) < len(before) || !slices.EqualFunc(before, after[:len(before)], Equal) {
+		return false
+	}
+	if len(after) == len(before) {
+		return true
+	}
+	seen := map[string]bool{}
+	for i, element := range after {
+		text := JSON(element)
+		if i >= len(before) && (seen[text] || IsScalar(element)) {
+			return false
+		}
+		seen[text] = true
+	}
+	return true
+}
+
 func (d *Differ) lists(path Path, before, after []any, t *schema.Type) {
 	fields := Identify(t, before, after)
 	if d.NoIndexes && (fields == nil || !addressable(fields, before, after)) {
-		if len(after) < len(before) || !slices.EqualFunc(before, after[:len(before)], Equal) {
+		if !grewByNewElements(before, after) {
 			d.changes = append(d.changes, Change{Op: Changed, Path: path, Old: before, New: after})
 			return
 		}
