@@ -30,8 +30,10 @@ func TestALinkedFolderIsReadOnce(t *testing.T) {
 	}
 	assert.Equal(t, 1, strings.Count(run(t, "", "render", "-r", "release.yaml", "in").stdout, "name: web"))
 	assert.Equal(t, 1, strings.Count(run(t, "", "render", "-r", "release.yaml", "in", "base/a.yaml").stdout, "name: web"))
-	require.NoError(t, os.Symlink("gone", "in/dangling.yaml"))
-	run(t, "", "render", "-r", "release.yaml", "in").require(t, 1, "dangling.yaml")
+	for _, dangling := range []string{"in/file.yaml", "in/folder"} {
+		require.NoError(t, os.Symlink("gone", dangling))
+		run(t, "", "render", "-r", "release.yaml", "in").require(t, 1, dangling)
+	}
 }
 
 func TestResultsOverwriteNoInput(t *testing.T) {

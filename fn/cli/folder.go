@@ -59,6 +59,9 @@ func manifestsIn(folder string, entered map[string]bool) (names []string, err er
 			names, err = append(names, inner...), errors.Join(err, innerErr)
 		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
 			names = append(names, name)
+		case !entry.Type().IsRegular() && filepath.Ext(name) == "":
+			_, linkErr := os.Stat(name) // a dangling link may have been a folder of manifests
+			err = errors.Join(err, linkErr)
 		}
 	}
 	return names, err
