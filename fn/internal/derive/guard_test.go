@@ -81,3 +81,9 @@ func TestNoNestedSecretIsPrinted(t *testing.T) {
 		})
 	}
 }
+
+func TestTheReleaseAllowsWhatItNeeds(t *testing.T) {
+	release, err := derive.Release(t.Context(), "r", false, widget("{a: 1, a: 2, b: 1}"), widget("{a: 2, b: 2}"))
+	require.NoError(t, err)
+	require.Contains(t, release, "allow:\n  - repeated-key")
+}
