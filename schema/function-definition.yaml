@@ -121,7 +121,7 @@ spec:
                         of its own.
                       properties:
                         branch:
-                          description: A branch.
+                          description: A branch. It yields to the others.
                           type: string
                         commit:
                           description: A full commit hash. It wins over the others.
@@ -536,7 +536,7 @@ spec:
                         of its own.
                       properties:
                         branch:
-                          description: A branch.
+                          description: A branch. It yields to the others.
                           type: string
                         commit:
                           description: A full commit hash. It wins over the others.

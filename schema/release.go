@@ -93,11 +93,11 @@ type Source struct {
 	Ref       GitRef `json:"ref" doc:"For a GitRepository, the revision to read in place of its own."`
 }
 
-// GitRef chooses a commit. Of tag, semver and branch, at most one is set.
+// GitRef chooses a commit. Of tag, semver and name, at most one is set.
 type GitRef struct {
 	Commit string `json:"commit" doc:"A full commit hash. It wins over the others."`
 	Tag    string `json:"tag" doc:"A tag."`
 	Semver string `json:"semver" doc:"A range of versions, such as ^1.2. The highest tag in it is used."`
-	Branch string `json:"branch" doc:"A branch."`
+	Branch string `json:"branch" doc:"A branch. It yields to the others."`
 	Name   string `json:"name" doc:"A full ref, such as refs/pull/7/head."`
 }

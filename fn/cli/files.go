@@ -14,7 +14,7 @@ import (
 func (a *app) read(ctx context.Context, name string) (manifest.File, error) {
 	return report.UntilDone(ctx, func() (manifest.File, error) {
 		if name == "-" {
-			return manifest.Read(pipeline.Stdin, a.Stdin)
+			return manifest.Read(manifest.Stdin, a.Stdin)
 		}
 		opened, err := os.Open(name)
 		if err != nil {

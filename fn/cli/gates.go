@@ -18,7 +18,8 @@ func (a *app) gatesCommand() *cobra.Command {
 and 4 if none is closed but one is unknown. It may use the network.
 
 The PATHs are the objects before the Release is applied; a security gate needs a
-report for each of their images. It reads stdin only for the path -.`,
+report for each of their images. With no PATH, it reads them from stdin if a gate
+needs them.`,
 		Example: `  release-fn gates -r release.yaml --now 2027-03-01T09:00:00Z
   release-fn gates -r release.yaml -r policy.yaml --require production --wait manifests/`,
 	}

@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/view"
 )
 
@@ -32,8 +36,10 @@ func (a *app) judges(cmd *cobra.Command, judge func(context.Context, *pipeline.R
 		if err != nil {
 			return err
 		}
-		job.ObjectsOptional = true
-		run := pipeline.Mutate(cmd.Context(), job)
+		run, err := a.mutateForGates(cmd.Context(), job)
+		if err != nil {
+			return err
+		}
 		if run.Results.Failed() {
 			return a.finish(run.Results)
 		}
@@ -47,13 +53,30 @@ func (a *app) judges(cmd *cobra.Command, judge func(context.Context, *pipeline.R
 	}
 }
 
+// mutateForGates runs the mutations on the objects given. With none given, and a
+// gate that needs some, it takes those on stdin.
+func (a *app) mutateForGates(ctx context.Context, job pipeline.Job) (*pipeline.Run, error) {
+	job.ObjectsOptional, job.Git = true, &source.Repositories{Web: job.Web}
+	run := pipeline.Mutate(ctx, job)
+	if len(job.Input) > 0 || !run.NeedsObjects() || isTerminal(a.Stdin) || slices.Contains(a.releases, "-") {
+		return run, nil
+	}
+	piped, err := a.read(ctx, "-")
+	if err != nil || strings.TrimSpace(piped.Text) == "" {
+		return run, err
+	}
+	job.Input = []manifest.File{piped}
+	return pipeline.Mutate(ctx, job), nil
+}
+
 // conclude writes the results file, and returns the exit code of a status.
 func (a *app) conclude(run *pipeline.Run, status gate.Status, err error) error {
 	failure := report.Of(err)
 	run.Add(status.Verdicts.Results(run.Release.Object, true))
 	_, gaveUp := errors.AsType[gate.GaveUp](err)
 	failure = append(failure, a.save(append(run.Results, failure...))...)
-	switch failure.Print(a.Stderr); {
+	failure.Print(a.Stderr)
+	switch {
 	case len(failure) > 1, len(failure) == 1 && !gaveUp:
 		return exitFailed
 	case gaveUp && !run.Results.Failed():

@@ -7,7 +7,6 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -67,7 +66,7 @@ func (a *app) protectInputs(paths []string) error {
 		return nil
 	}
 	if isSameFile(a.Stdin, target) {
-		return refuse(pipeline.Stdin)
+		return refuse(manifest.Stdin)
 	}
 	for _, path := range slices.Concat(paths, a.releases, []string{a.network.caFile}) {
 		names, _ := expand(path) // reading it will give the error

@@ -23,6 +23,7 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 		return nil
 	}
 	e.sources.NoteReads(template.Reads)
+	variables, required := e.sources.Variables, e.required
 	// The scheme is never a template's to give, so it can be checked now.
 	literal, _, isTemplate := strings.Cut(text, "{{")
 	if scheme, _, _ := strings.Cut(literal, "://"); isTemplate {
@@ -32,7 +33,10 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 		e.failf(path, "%v", err)
 	}
 	return func(image string) (*url.URL, error) {
-		out, fault := template.Execute(tree.With(e.sources.Context, image, "image"))
+		out, fault := template.Execute(tree.With(variables, image, "image"))
+		if fault != nil && fault.ID == report.MissingKey && required {
+			return nil, report.Faultf("in its URL, %v; a required gate takes no value from the Release, so pass --set or --cluster", fault.WithID(""))
+		}
 		if fault != nil {
 			return nil, report.Faultf("in its URL, %v", fault.WithID(""))
 		}

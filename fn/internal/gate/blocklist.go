@@ -35,7 +35,9 @@ func (e entry) blocklist(timeout time.Duration) blocklist {
 	if e.Store != "" {
 		b.store = e.address(e.Store, tree.Path{"store"})
 	}
-	lists, err := e.sources.Catalog.Ours("Blocklist")
+	// Any Blocklist can close a gate. Only one in the gate's own scope is evidence that it is open.
+	lists, err := e.everything.Ours("Blocklist")
+	inScope, _ := e.sources.Catalog.Ours("Blocklist") // it is part of everything
 	e.results = append(e.results, report.Of(err)...)
 	for _, o := range lists {
 		blocks, faults := blocksOf(o)
@@ -52,7 +54,7 @@ func (e entry) blocklist(timeout time.Duration) blocklist {
 			b.gates = append(b.gates, g)
 		case !errors.Is(err, krm.ErrNotFound):
 			e.failf(tree.Path{"blocklist"}, "%v", err)
-		case len(lists) == 0 && e.Store == "":
+		case len(inScope) == 0 && e.Store == "":
 			b.unlisted = append(b.unlisted, name)
 		}
 	}

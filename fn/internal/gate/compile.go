@@ -15,12 +15,14 @@ import (
 
 // compiler gathers the gates of one Release, and their faults.
 type compiler struct {
-	sources   *source.Reader
-	created   schema.Time // the Release's
-	trustSets bool
-	required  bool // the gates at hand come from --require
-	gates     Gates
-	results   report.Results
+	// sources is the scope of the owner at hand, and everything the catalog of all objects.
+	sources    source.Scope
+	everything *krm.Catalog
+	created    schema.Time // the Release's, unless the gates at hand are required
+	trustSets  bool
+	required   bool // the gates at hand come from --require
+	gates      Gates
+	results    report.Results
 	// within lists the sets and Gate objects being compiled, outermost first.
 	within []report.Ref
 	// compiled holds the sets, with nil, and the Gate objects that are done.
@@ -28,22 +30,28 @@ type compiler struct {
 	names    map[string]bool
 }
 
-func newCompiler(sources *source.Reader) *compiler {
-	return &compiler{sources: sources, compiled: map[report.Ref]*Gate{}, names: map[string]bool{}}
+func newCompiler(sources source.Scope) *compiler {
+	return &compiler{sources: sources, everything: sources.Catalog, compiled: map[report.Ref]*Gate{}, names: map[string]bool{}}
 }
 
 // Compile returns the required gates, then the Release's own. They are of no use
-// if the results hold an error.
-func Compile(release *krm.Release, sources *source.Reader, options Options) (Gates, report.Results) {
+// if the results hold an error. policyScope gives the scope of a required set.
+func Compile(release *krm.Release, sources source.Scope, policyScope func(set krm.Object) (source.Scope, error), options Options) (Gates, report.Results) {
 	c := newCompiler(sources)
-	c.created, c.trustSets = release.Metadata.CreationTimestamp, options.TrustSets
-	c.required = true
+	c.required, c.trustSets = true, options.TrustSets
 	for _, name := range options.Require {
-		if err := c.extend(krm.Object{}, name); err != nil {
+		set, err := sources.Catalog.Find("GateSet", "", name)
+		if err == nil {
+			c.sources, err = policyScope(set)
+		}
+		if err == nil {
+			err = c.set(set)
+		}
+		if err != nil {
 			c.results = append(c.results, report.Errorf("--require: %v", err)...)
 		}
 	}
-	c.required = false
+	c.required, c.sources, c.created = false, sources, release.Metadata.CreationTimestamp
 	c.list(release.Object, release.Spec.Gates)
 	for _, name := range options.Override {
 		if !c.names[name] && !c.results.Failed() {
@@ -54,9 +62,9 @@ func Compile(release *krm.Release, sources *source.Reader, options Options) (Gat
 }
 
 // Check returns the faults of a Gate, GateSet or Blocklist.
-func Check(o krm.Object, sources *source.Reader) report.Results {
-	c := newCompiler(sources)
+func Check(o krm.Object, sources source.Scope) report.Results {
 	sources.Namespace = o.Ref.Namespace
+	c := newCompiler(sources)
 	var err error
 	switch o.Ref.Kind {
 	case "Gate":
@@ -83,7 +91,8 @@ func (c *compiler) list(owner krm.Object, gates []schema.Gate) {
 		case c.names[given.Name]:
 			e.failf(tree.Path{"name"}, "another gate, perhaps an inherited one, has this name")
 		default:
-			if c.names[given.Name] = given.Name != ""; given.Name == "" {
+			c.names[given.Name] = given.Name != ""
+			if given.Name == "" {
 				e.failf(nil, "a gate needs a name")
 			}
 			c.gates = append(c.gates, e.compile())
@@ -125,7 +134,8 @@ func (c *compiler) object(o krm.Object) (*Gate, error) {
 		var object schema.GateObject
 		c.results = append(c.results, o.Decode(&object)...)
 		e := entry{compiler: c, Gate: object.Spec, owner: o, path: tree.Path{"spec"}}
-		if e.Name = o.Ref.Name; e.Extend != "" {
+		e.Name = o.Ref.Name
+		if e.Extend != "" {
 			e.failf(tree.Path{"extend"}, "a Gate holds one gate; only a GateSet or a Release can extend")
 		}
 		return e.compile()
@@ -141,9 +151,10 @@ func (c *compiler) once(o krm.Object, compile func() *Gate) (*Gate, error) {
 		return nil, report.Faultf("there is a cycle: %v -> %v", strings.Join(names, " -> "), o.Ref.Name)
 	}
 	if _, done := c.compiled[o.Ref]; !done {
-		c.within = append(c.within, o.Ref)
+		outer := c.sources
+		c.within, c.sources = append(c.within, o.Ref), outer.Beside(o)
 		g := compile()
-		c.compiled[o.Ref], c.within = g, c.within[:len(c.within)-1]
+		c.compiled[o.Ref], c.within, c.sources = g, c.within[:len(c.within)-1], outer
 	}
 	return c.compiled[o.Ref], nil
 }

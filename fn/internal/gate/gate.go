@@ -1,4 +1,4 @@
-// Package gate compiles a Release's deployment gates, which is their admission,
+// Package gate compiles a Release's deployment gates, which validates them,
 // and judges them.
 package gate
 
@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/web"
 	"github.com/release-fn/release-fn/schema"
 )
@@ -38,6 +39,8 @@ type Options struct {
 type Env struct {
 	Options
 	Web *web.Client
+	// Git is made to fetch again before a gate is asked again.
+	Git *source.Repositories
 	// Images are those of the rendered objects.
 	Images []Image
 
@@ -104,6 +107,7 @@ func (g *Gate) judge(ctx context.Context, env Env) Verdict {
 		if v.State == Open || v.unasked || !sleep(ctx, g.RetryInterval.Or(defaultRetryInterval)) {
 			break
 		}
+		env.Git.Forget()
 		v = g.try(ctx, env)
 	}
 	v.Gate = g

@@ -19,7 +19,7 @@ import (
 // security is a gate on scan reports.
 type security struct {
 	schema.Security
-	sources  *source.Reader
+	sources  source.Scope
 	address  address
 	perImage bool
 	patterns []*regexp.Regexp

@@ -20,11 +20,13 @@ type GaveUp struct{ error }
 // verdicts. A wait with no time is one pass, on which an age gate starts to count.
 func (gs Gates) Wait(ctx context.Context, env Env, w Wait) (Verdicts, error) {
 	started := time.Now()
-	if env.waitStart = env.Now; env.Now.IsZero() {
+	env.waitStart = env.Now
+	if env.Now.IsZero() {
 		env.waitStart = started.Round(0)
 	}
 	clock := func() time.Time { return env.waitStart.Add(time.Now().Round(0).Sub(started.Round(0))) }
-	if env.Now = env.waitStart; w.Timeout == 0 {
+	env.Now = env.waitStart
+	if w.Timeout == 0 {
 		return gs.Judge(ctx, env), context.Cause(ctx)
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, w.Timeout, GaveUp{fmt.Errorf("the wait timed out after %s", w.Timeout)})
@@ -42,9 +44,11 @@ func (gs Gates) Wait(ctx context.Context, env Env, w Wait) (Verdicts, error) {
 		if certain.NotBefore.After(env.waitStart.Add(w.Timeout)) {
 			return last, GaveUp{fmt.Errorf("gate %s cannot open before %s, which is past the timeout of %s", certain.Gate.Name, Stamp(certain.NotBefore), w.Timeout)}
 		}
-		if w.Progress(verdicts.Status(), pause); !sleep(ctx, pause) {
+		w.Progress(verdicts.Status(), pause)
+		if !sleep(ctx, pause) {
 			return last, context.Cause(ctx)
 		}
+		env.Git.Forget()
 	}
 }
 
@@ -54,10 +58,12 @@ func (gs Gates) Wait(ctx context.Context, env Env, w Wait) (Verdicts, error) {
 func (vs Verdicts) next(now time.Time) (certain Verdict, pause time.Duration) {
 	pause = vs[0].Gate.Interval.Or(defaultInterval)
 	for _, v := range vs {
-		if pause = min(pause, v.Gate.Interval.Or(defaultInterval)); v.NotBefore.IsZero() {
+		pause = min(pause, v.Gate.Interval.Or(defaultInterval))
+		if v.NotBefore.IsZero() {
 			continue
 		}
-		if pause = min(pause, v.NotBefore.Sub(now)); !v.mayChange && v.NotBefore.After(certain.NotBefore) {
+		pause = min(pause, v.NotBefore.Sub(now))
+		if !v.mayChange && v.NotBefore.After(certain.NotBefore) {
 			certain = v
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 // Repository is a local or a remote one.
 type Repository interface {
-	// Pin returns the commit that a full or short ref name stands for now.
+	// Pin returns the commit that a full or short ref name, or a full hash, stands for now.
 	Pin(ctx context.Context, name string) (string, error)
 	// Checkout returns the files at a ref that CheckRef has passed.
 	Checkout(ctx context.Context, ref schema.GitRef) (*Snapshot, error)

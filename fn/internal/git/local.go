@@ -20,7 +20,13 @@ type Local string
 
 // Pin implements Repository.
 func (l Local) Pin(ctx context.Context, name string) (string, error) {
-	snapshot, err := l.Checkout(ctx, schema.GitRef{Name: name})
+	if IsCommit(name) {
+		return commitOf(l.Checkout(ctx, schema.GitRef{Commit: name}))
+	}
+	return commitOf(l.Checkout(ctx, schema.GitRef{Name: name}))
+}
+
+func commitOf(snapshot *Snapshot, err error) (string, error) {
 	if err != nil {
 		return "", err
 	}

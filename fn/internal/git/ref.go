@@ -20,9 +20,9 @@ const (
 
 // CheckRef returns what is wrong with a ref, whatever the repository.
 func CheckRef(ref schema.GitRef) error {
-	given := slices.DeleteFunc([]string{ref.Tag, ref.Semver, ref.Branch, ref.Name}, func(s string) bool { return s == "" })
+	given := slices.DeleteFunc([]string{ref.Tag, ref.Semver, ref.Name}, func(s string) bool { return s == "" })
 	if len(given) > 1 {
-		return errors.New("give only one of tag, semver, branch and name")
+		return errors.New("give only one of tag, semver and name")
 	}
 	if ref.Commit != "" && !plumbing.IsHash(ref.Commit) {
 		return fmt.Errorf("the commit %q is not a full hash of 40 hex digits", ref.Commit)
@@ -48,10 +48,10 @@ func (all refs) choose(ref schema.GitRef) ([]string, error) {
 		return all.highest(ref.Semver)
 	case ref.Tag != "":
 		return all.named("tag", ref.Tag, tagPrefix)
-	case ref.Branch != "":
-		return all.named("branch", ref.Branch, branchPrefix)
 	case ref.Name != "":
 		return all.named("ref", ref.Name, "", tagPrefix, branchPrefix)
+	case ref.Branch != "": // it yields to the others, as in Flux
+		return all.named("branch", ref.Branch, branchPrefix)
 	}
 	return all.named("ref", "HEAD", "")
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -37,8 +38,13 @@ type session struct {
 
 const sessionTimeout = 2 * time.Minute
 
+// offerMultiAck lets go-git offer multi_ack, without which Azure DevOps and CodeCommit
+// refuse a fetch. It cannot negotiate by it, but we have no objects to negotiate over.
+var offerMultiAck = sync.OnceFunc(func() { transport.UnsupportedCapabilities = []capability.Capability{capability.ThinPack} })
+
 // with runs work in a new session.
 func with[T any](ctx context.Context, r remote, work func(context.Context, session) (T, error)) (T, error) {
+	offerMultiAck()
 	ctx, cancel := context.WithTimeoutCause(ctx, sessionTimeout, errors.New("the server took longer than 2 minutes"))
 	defer cancel()
 	result, err := report.UntilDone(ctx, func() (result T, err error) { // ssh takes no context
@@ -50,7 +56,8 @@ func with[T any](ctx context.Context, r remote, work func(context.Context, sessi
 		if s.advertised, err = s.AdvertisedReferencesContext(ctx); err != nil {
 			return result, err
 		}
-		if s.refs = maps.Clone(s.advertised.References); s.advertised.Head != nil {
+		s.refs = maps.Clone(s.advertised.References)
+		if s.advertised.Head != nil {
 			s.refs["HEAD"] = *s.advertised.Head
 		}
 		return work(ctx, s)
@@ -60,6 +67,9 @@ func with[T any](ctx context.Context, r remote, work func(context.Context, sessi
 
 // Pin implements Repository.
 func (r remote) Pin(ctx context.Context, name string) (string, error) {
+	if IsCommit(name) {
+		return commitOf(r.checkoutCommit(ctx, plumbing.NewHash(name)))
+	}
 	return with(ctx, r, func(_ context.Context, s session) (string, error) {
 		names, err := s.refs.choose(schema.GitRef{Name: name})
 		if err != nil {
@@ -118,7 +128,8 @@ func (s session) supports(c capability.Capability) bool { return s.advertised.Ca
 // history of the tips given, or with none, for the targets alone.
 func (s session) fetch(ctx context.Context, tips []plumbing.Hash, targets ...plumbing.Hash) (*Snapshot, error) {
 	request := packp.NewUploadPackRequestFromCapabilities(s.advertised.Capabilities)
-	if request.Wants = tips; tips == nil {
+	request.Wants = tips
+	if tips == nil {
 		request.Wants = targets
 	}
 	if tips == nil && s.supports(capability.Shallow) {

@@ -39,6 +39,13 @@ func NewCatalog(support []Object, items []manifest.Item) *Catalog {
 	}
 }
 
+// From returns a catalog of the objects of one file, and of those given beside the
+// Release in the other files that are chosen.
+func (c *Catalog) From(file string, chosen func(file string) bool) *Catalog {
+	support := slices.DeleteFunc(slices.Clone(c.support), func(o Object) bool { return o.doc.File != file && !chosen(o.doc.File) })
+	return NewCatalog(support, slices.DeleteFunc(slices.Clone(c.items), func(item manifest.Item) bool { return item.File != file }))
+}
+
 // OfKind returns the objects of a kind: all that were given beside the Release,
 // then at least those in the input whose text holds each of the words.
 func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {

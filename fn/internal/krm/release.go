@@ -72,7 +72,8 @@ func textMap(values map[string]schema.Text) tree.Map {
 // Cluster with the name given, or else the Release's own choice.
 func (r *Release) Cluster(catalog *Catalog, name string) (tree.Map, error) {
 	reference := cmp.Or(r.Spec.ClusterRef, &schema.Reference{})
-	if name = cmp.Or(name, reference.Name); name == "" {
+	name = cmp.Or(name, reference.Name)
+	if name == "" {
 		inline := cmp.Or(r.Spec.Cluster, &schema.ClusterValues{})
 		values := textMap(inline.Metadata)
 		if inline.Name != "" {
@@ -80,7 +81,12 @@ func (r *Release) Cluster(catalog *Catalog, name string) (tree.Map, error) {
 		}
 		return values, nil
 	}
-	o, err := catalog.Find("Cluster", cmp.Or(reference.Namespace, r.Metadata.Namespace), name)
+	return FindCluster(catalog, cmp.Or(reference.Namespace, r.Metadata.Namespace), name)
+}
+
+// FindCluster returns the values and the name of a Cluster.
+func FindCluster(catalog *Catalog, namespace, name string) (tree.Map, error) {
+	o, err := catalog.Find("Cluster", namespace, name)
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,9 @@ import (
 // File is text with the name that messages give it.
 type File struct{ Name, Text string }
 
+// Stdin is the name that messages give the standard input.
+const Stdin = "<stdin>"
+
 // Read returns the text of a file in UTF-8, whichever byte-order mark it has.
 func Read(name string, r io.Reader) (File, error) {
 	size := int64(4 << 10)

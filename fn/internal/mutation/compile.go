@@ -29,7 +29,7 @@ type Program struct {
 	InPlace bool
 
 	release *krm.Release
-	sources *source.Reader
+	sources source.Scope
 	rules   []*rule
 	index   index
 	shapes  shapes
@@ -73,7 +73,7 @@ const sourcesAtOnce = 8
 
 // Compile checks every mutation, whether or not it will match anything, and
 // reads its sources. The program is of no use if the results hold an error.
-func Compile(ctx context.Context, release *krm.Release, sources *source.Reader, options Options) (*Program, report.Results) {
+func Compile(ctx context.Context, release *krm.Release, sources source.Scope, options Options) (*Program, report.Results) {
 	p := &Program{release: release, sources: sources}
 	compilers := make([]compiler, len(release.Mutations))
 	var group errgroup.Group

@@ -61,7 +61,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 
 // variables returns the context of a template or expression that reads some of it.
 func (s *scope) variables(reads expr.Reads) tree.Map {
-	outer := s.pass.sources.Context
+	outer := s.pass.sources.Variables
 	variables := tree.Map{"cluster": outer["cluster"], "self": outer["self"], "object": s.current}
 	if s.rule.at == "" {
 		return variables

@@ -115,7 +115,7 @@ func (c *compiler) templatedDocuments(t text) (docs []patchDocument) {
 	}
 	// The output is the same for all objects, so each document's header is known now.
 	var untyped []any
-	out, fault := template.Execute(c.sources.Context)
+	out, fault := template.Execute(c.sources.Variables)
 	if fault == nil {
 		anyKind, _ := schema.ForKind("", "")
 		untyped, fault = out.Documents(schema.Shape{Builtin: anyKind}, nil)

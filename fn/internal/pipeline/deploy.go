@@ -58,7 +58,7 @@ func (r *Run) Deploy(ctx context.Context, d Deployment) (status gate.Status, err
 	}
 	to := argocd.Revision{Path: origin.ContextDir}
 	to.Repository, _ = git.ParseAddress(origin.Git.URI) // admission has checked it
-	if to.Commit, err = r.sources.Pin(ctx, to.Repository, origin.Git.Ref); err != nil {
+	if to.Commit, err = r.Sources.Pin(ctx, to.Repository, origin.Git.Ref); err != nil {
 		return status, report.Results{r.Release.Object.Errorf(tree.Path{"spec", "source", "git"}, "%s: %v", to.Repository, err)}
 	}
 	d.Say("Pinned %s at %s.", to.Repository, to.Commit)

@@ -9,7 +9,7 @@ import (
 )
 
 func (r *Run) gateEnv() gate.Env {
-	return gate.Env{Options: r.job.Gates, Web: r.job.Web, Images: r.images}
+	return gate.Env{Options: r.job.Gates, Web: r.job.Web, Images: r.images, Git: r.Sources.Git}
 }
 
 // Judge judges the gates once.

@@ -20,7 +20,7 @@ func packageOf(o krm.Object) string {
 // adaptToKpt finds out whether kpt is the host. If so, it takes the Release's
 // package for its folder, and refuses mutations that kpt would discard.
 func (r *Run) adaptToKpt() (report.Results, error) {
-	config, catalog := r.Release.Object, r.sources.Catalog
+	config, catalog := r.Release.Object, r.Sources.Catalog
 	kptfiles, err := catalog.OfKind("Kptfile", "kpt.dev/")
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func (r *Run) adaptToKpt() (report.Results, error) {
 	// Anyone can write the annotation, so it counts only where it names a package.
 	if dir := packageOf(config); dir != "" {
 		if _, err := os.Stat(filepath.Join(dir, "Kptfile")); err == nil {
-			r.sources.Dir = dir
+			r.Sources.Dir = dir
 		}
 	}
 	file, _ := krm.Origin(config.Value)

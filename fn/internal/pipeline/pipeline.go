@@ -3,6 +3,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -29,10 +30,17 @@ type Options struct {
 	// Enforce makes a gate that blocks an error, whatever the Release's policy.
 	Enforce bool
 	// Web is nil unless the network may be used.
-	Web   *web.Client
+	Web *web.Client
+	// Git, if set, holds the repositories that earlier runs have fetched.
+	Git   *source.Repositories
 	Gates gate.Options
 	// CheckFile, if set, may refuse the file of a File source.
 	CheckFile func(name string) error
+}
+
+// scope returns a scope that finds sources among some objects.
+func (o Options) scope(catalog *krm.Catalog) source.Scope {
+	return source.Scope{Catalog: catalog, Dir: ".", Shared: &source.Shared{Git: cmp.Or(o.Git, &source.Repositories{Web: o.Web}), CheckFile: o.CheckFile}}
 }
 
 // Job is one run.
@@ -60,10 +68,11 @@ type Run struct {
 	List    *manifest.ResourceList
 	Release *krm.Release
 	Program *mutation.Program
+	// Sources is the Release's scope.
+	Sources source.Scope
 
 	job        Job
 	observed   []any
-	sources    *source.Reader
 	gates      gate.Gates
 	needImages bool
 	images     []gate.Image // of the rendered objects, if a gate needs them
@@ -89,9 +98,13 @@ func Observed[T any](r *Run) []T {
 	return all
 }
 
+// NeedsObjects reports whether a gate looks at the objects.
+func (r *Run) NeedsObjects() bool { return r.needImages }
+
 // Add takes more results into account. After an error, no edit stands.
 func (r *Run) Add(results report.Results) {
-	if r.Results = append(r.Results, results...); r.job.Strict {
+	r.Results = append(r.Results, results...)
+	if r.job.Strict {
 		r.Results.Strict()
 	}
 	if r.Results.Failed() {
@@ -108,7 +121,7 @@ func attempt(ctx context.Context, job Job, stream *manifest.Stream) (run *Run, e
 	}
 	if err := run.compile(ctx); err != nil {
 		// A list that cannot be cut can make any lookup fail, so say that first.
-		if entangled := firstEntangled(run.sources); entangled != nil {
+		if entangled := firstEntangled(run.Sources); entangled != nil {
 			return run, entangled
 		}
 		return run, err
@@ -116,8 +129,8 @@ func attempt(ctx context.Context, job Job, stream *manifest.Stream) (run *Run, e
 	return run, run.mutate(ctx)
 }
 
-func firstEntangled(sources *source.Reader) error {
-	if sources == nil {
+func firstEntangled(sources source.Scope) error {
+	if sources.Catalog == nil {
 		return nil
 	}
 	return sources.Catalog.Entangled()
@@ -130,8 +143,8 @@ func (r *Run) compile(ctx context.Context) error {
 		return err
 	}
 	catalog := krm.NewCatalog(support, r.Stream.Items)
-	r.sources = &source.Reader{Catalog: catalog, Web: r.job.Web, CheckFile: r.job.CheckFile}
-	config, err := r.findRelease(support)
+	r.Sources = r.job.scope(catalog)
+	config, err := r.findRelease(support, catalog)
 	if err != nil {
 		return err
 	}
@@ -148,14 +161,15 @@ func (r *Run) compile(ctx context.Context) error {
 	if results.Failed() {
 		return results
 	}
-	r.Results = slices.Concat(results, r.sources.Commits())
+	r.Results = slices.Concat(results, r.Sources.Commits())
 	return nil
 }
 
 // admit decodes and compiles a Release, and returns every fault that it finds.
 func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Options) (report.Results, error) {
 	release, results := krm.DecodeRelease(config)
-	r.Release, r.sources.Namespace, r.sources.Dir = release, release.Metadata.Namespace, r.folderOf(config)
+	r.Release, r.Sources.Namespace = release, release.Metadata.Namespace
+	r.Sources.Dir, _ = source.FolderOf(config)
 	if r.job.Function {
 		hostResults, err := r.adaptToKpt()
 		if err != nil {
@@ -163,7 +177,7 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 		}
 		results = append(results, hostResults...)
 	}
-	cluster, err := release.Cluster(r.sources.Catalog, r.job.Cluster)
+	cluster, err := release.Cluster(r.Sources.Catalog, r.job.Cluster)
 	if faults, ok := errors.AsType[report.Results](err); ok {
 		results = append(results, faults...)
 	} else if err != nil && (!options.Partial || !errors.Is(err, krm.ErrNotFound)) {
@@ -173,10 +187,10 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	for key, value := range r.job.Set {
 		cluster[key] = value
 	}
-	r.sources.Context = tree.Map{"cluster": cluster, "self": release.Self()}
-	program, faults := mutation.Compile(ctx, release, r.sources, options)
+	r.Sources.Variables = tree.Map{"cluster": cluster, "self": release.Self()}
+	program, faults := mutation.Compile(ctx, release, r.Sources, options)
 	r.Program, program.InPlace = program, r.inPlace
-	gates, gateFaults := gate.Compile(release, r.sources, r.job.Gates)
+	gates, gateFaults := gate.Compile(release, r.Sources, r.policyScope, r.job.Gates)
 	r.gates, results = gates, slices.Concat(results, faults, gateFaults, checkDeployment(release))
 	if !results.Failed() {
 		results = append(results, r.checkSettings()...)
@@ -203,7 +217,7 @@ func readObjects(files []manifest.File) (objects []krm.Object, err error) {
 
 // checkSettings refuses a key of --set that nothing reads, if it nearly is one that is read.
 func (r *Run) checkSettings() (results report.Results) {
-	reads := slices.Concat(r.Program.Reads, r.sources.Reads())
+	reads := slices.Concat(r.Program.Reads, r.Sources.Reads())
 	for _, key := range tree.Keys(r.job.Set) {
 		near := schema.NearMiss(key, reads.Under("cluster"))
 		if near != "" && !reads.Touches("cluster", key) && !r.Program.AllowsAnywhere(report.NearMiss) {

@@ -3,8 +3,6 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -15,7 +13,7 @@ import (
 
 // findRelease returns the functionConfig, else the Release among the supporting
 // objects, else the one in the input.
-func (r *Run) findRelease(support []krm.Object) (krm.Object, error) {
+func (r *Run) findRelease(support []krm.Object, catalog *krm.Catalog) (krm.Object, error) {
 	if r.List != nil {
 		config := krm.At(r.List.Shell, "functionConfig")
 		switch {
@@ -36,7 +34,7 @@ func (r *Run) findRelease(support []krm.Object) (krm.Object, error) {
 			}
 		}
 		for _, kind := range []string{"Release", "GatedRelease"} {
-			inInput, err := r.sources.Catalog.Ours(kind)
+			inInput, err := catalog.Ours(kind)
 			if err != nil {
 				return krm.Object{}, err
 			}
@@ -68,16 +66,3 @@ func releasesAmong(objects []krm.Object) []krm.Object {
 	}
 	return all
 }
-
-// folderOf returns the folder that a Release's File sources are in: that of its
-// file, or the working folder if it came through a pipe.
-func (r *Run) folderOf(config krm.Object) string {
-	file := config.Position().File
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || file == Stdin || filepath.Dir(file) == "/dev" {
-		return "."
-	}
-	return filepath.Dir(file)
-}
-
-// Stdin is the name that messages give the standard input.
-const Stdin = "<stdin>"

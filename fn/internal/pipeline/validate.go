@@ -8,7 +8,6 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/report"
-	"github.com/release-fn/release-fn/fn/internal/source"
 )
 
 // Validate checks the Releases in the files, and our other kinds. A
@@ -20,20 +19,17 @@ func Validate(ctx context.Context, files []manifest.File, options Options) repor
 	for _, o := range releasesAmong(objects) {
 		releases[o.Ref] = true
 	}
-	sources := func() *source.Reader {
-		return &source.Reader{Catalog: krm.NewCatalog(objects, nil), CheckFile: options.CheckFile}
-	}
 	for _, o := range objects {
 		switch {
 		case releases[o.Ref]:
-			run := &Run{job: Job{Options: options}, sources: sources()}
+			run := &Run{job: Job{Options: options}, Sources: options.scope(krm.NewCatalog(objects, nil))}
 			faults, err := run.admit(ctx, o, mutation.Options{Partial: true})
 			results = append(append(results, faults...), report.Of(err)...)
 		case krm.IsOurs(o.Ref) && o.Ref.Kind == "Cluster":
 			_, faults := krm.DecodeCluster(o)
 			results = append(results, faults...)
 		case krm.IsOurs(o.Ref):
-			results = append(results, gate.Check(o, sources())...)
+			results = append(results, gate.Check(o, options.scope(krm.NewCatalog(objects, nil)))...)
 		default:
 			results = append(results, o.Check()...)
 			continue

@@ -12,12 +12,12 @@ import (
 )
 
 // credentials reads the Secret of a GitRepository, Flux's or convoy's.
-func (r *Reader) credentials(o krm.Object) (c git.Credentials, err error) {
-	namespace := cmp.Or(o.Ref.Namespace, r.Namespace)
+func (s Scope) credentials(o krm.Object) (c git.Credentials, err error) {
+	namespace := cmp.Or(o.Ref.Namespace, s.Namespace)
 	if name := tree.At[string](o.Value, "spec", "secretRef", "name"); name != "" {
-		c, err = r.fluxCredentials(namespace, name)
+		c, err = s.fluxCredentials(namespace, name)
 	} else {
-		c, err = r.convoyCredentials(namespace, tree.Get(o.Value, "spec", "auth"))
+		c, err = s.convoyCredentials(namespace, tree.Get(o.Value, "spec", "auth"))
 	}
 	// A value that was made with echo or a YAML block ends in a line break.
 	for _, text := range []*string{&c.Username, &c.Password, &c.BearerToken} {
@@ -26,8 +26,8 @@ func (r *Reader) credentials(o krm.Object) (c git.Credentials, err error) {
 	return c, err
 }
 
-func (r *Reader) fluxCredentials(namespace, name string) (c git.Credentials, err error) {
-	secret, err := r.Catalog.Find("Secret", namespace, name)
+func (s Scope) fluxCredentials(namespace, name string) (c git.Credentials, err error) {
+	secret, err := s.Catalog.Find("Secret", namespace, name)
 	if err != nil {
 		return c, err
 	}
@@ -48,14 +48,14 @@ func (r *Reader) fluxCredentials(namespace, name string) (c git.Credentials, err
 	return c, err
 }
 
-func (r *Reader) convoyCredentials(namespace string, auth any) (c git.Credentials, err error) {
+func (s Scope) convoyCredentials(namespace string, auth any) (c git.Credentials, err error) {
 	read := func(kind string, path ...string) string {
 		name, key := tree.At[string](tree.Get(auth, path...), "name"), tree.At[string](tree.Get(auth, path...), "key")
 		if name == "" || key == "" {
 			err = cmp.Or(err, fmt.Errorf("spec.auth.%s needs a name and a key", strings.Join(path, ".")))
 			return ""
 		}
-		text, problem := r.lookUp(kind, namespace, name, key)
+		text, problem := s.lookUp(kind, namespace, name, key)
 		err = cmp.Or(err, problem)
 		return text
 	}

@@ -1,4 +1,8 @@
-// Package source reads the texts that a Release keeps outside itself.
+// Package source reads the texts that a Release or a gate keeps outside itself.
+//
+// A source is a key of a ConfigMap or Secret, a file, or a file in a Git
+// repository. Its owner is the object that names it. Each owner has a scope,
+// which says among which objects and in which folder its sources are found.
 package source
 
 import (
@@ -9,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/git"
@@ -17,42 +20,8 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/fn/internal/web"
 	"github.com/release-fn/release-fn/schema"
 )
-
-// Reader reads the sources of one Release. It is safe for concurrent use.
-type Reader struct {
-	Catalog *krm.Catalog
-	// Namespace is the Release's.
-	Namespace string
-	// Dir is the folder that File sources must stay in.
-	Dir string
-	// Context holds cluster and self, for the templates in a name or path.
-	Context tree.Map
-	// Web is nil unless the network may be used.
-	Web *web.Client
-	// CheckFile, if set, may refuse the file of a File source.
-	CheckFile func(name string) error
-
-	checkouts checkouts
-	mu        sync.Mutex
-	reads     expr.Reads
-}
-
-// NoteReads remembers what a template that runs on the Context reads of it.
-func (r *Reader) NoteReads(reads expr.Reads) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.reads = append(r.reads, reads...)
-}
-
-// Reads returns all that has been noted.
-func (r *Reader) Reads() expr.Reads {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return slices.Clone(r.reads)
-}
 
 // Content is the text of a source.
 type Content struct {
@@ -64,53 +33,53 @@ type Content struct {
 var templateNames = []string{"cluster", "self"}
 
 // Check returns what is wrong with a source, without reading it.
-func (r *Reader) Check(s schema.Source) error {
+func (s Scope) Check(from schema.Source) error {
 	switch {
-	case s.Name == "" && s.Kind != "File":
-		return fmt.Errorf("a %s source needs a name", s.Kind)
-	case s.Namespace != "" && s.Namespace != r.Namespace:
-		return fmt.Errorf("the namespace %q is not the Release's (%q); leave it out", s.Namespace, r.Namespace)
-	case s.Ref != schema.GitRef{} && s.Kind != "GitRepository":
-		return fmt.Errorf("ref is for a GitRepository, not a %s", s.Kind)
+	case from.Name == "" && from.Kind != "File":
+		return fmt.Errorf("a %s source needs a name", from.Kind)
+	case from.Namespace != "" && from.Namespace != s.Namespace:
+		return fmt.Errorf("the namespace %q is not the Release's (%q); leave it out", from.Namespace, s.Namespace)
+	case from.Ref != schema.GitRef{} && from.Kind != "GitRepository":
+		return fmt.Errorf("ref is for a GitRepository, not a %s", from.Kind)
 	}
-	for _, text := range []string{s.Name, s.Path} {
+	for _, text := range []string{from.Name, from.Path} {
 		if _, fault := expr.ParseTemplate(text, templateNames); fault != nil {
 			return fault
 		}
 	}
-	return git.CheckRef(s.Ref)
+	return git.CheckRef(from.Ref)
 }
 
 // Read returns the text of a source that Check has passed.
-func (r *Reader) Read(ctx context.Context, s schema.Source) (content Content, err error) {
-	for _, text := range []*string{&s.Name, &s.Path} {
-		if *text, err = r.expand(*text); err != nil {
+func (s Scope) Read(ctx context.Context, from schema.Source) (content Content, err error) {
+	for _, text := range []*string{&from.Name, &from.Path} {
+		if *text, err = s.expand(*text); err != nil {
 			return content, err
 		}
 	}
-	switch s.Kind {
+	switch from.Kind {
 	case "File":
-		if r.CheckFile != nil {
-			if err := r.CheckFile(filepath.Join(r.Dir, s.Path)); err != nil {
+		if s.CheckFile != nil {
+			if err := s.CheckFile(filepath.Join(s.Dir, from.Path)); err != nil {
 				return content, err
 			}
 		}
-		content.File, err = readFile(r.Dir, s.Path)
+		content.File, err = readFile(s.Dir, from.Path)
 		return content, err
 	case "GitRepository":
-		content.File, err = r.readGit(ctx, s)
+		content.File, err = s.readGit(ctx, from)
 		return content, err
 	case "Secret":
 		content.Privacy = report.SecretSource
 	}
-	text, err := r.lookUp(s.Kind, r.Namespace, s.Name, s.Path)
+	text, err := s.lookUp(from.Kind, s.Namespace, from.Name, from.Path)
 	if err == nil {
-		content.File, err = manifest.Read(s.Kind+"/"+s.Name+"/"+s.Path, strings.NewReader(text))
+		content.File, err = manifest.Read(from.Kind+"/"+from.Name+"/"+from.Path, strings.NewReader(text))
 	}
 	return content, err
 }
 
-func (r *Reader) expand(text string) (string, error) {
+func (s Scope) expand(text string) (string, error) {
 	if !expr.IsTemplate(text) {
 		return text, nil
 	}
@@ -118,8 +87,8 @@ func (r *Reader) expand(text string) (string, error) {
 	if fault != nil {
 		return "", fault
 	}
-	r.NoteReads(t.Reads)
-	out, fault := t.Execute(r.Context)
+	s.NoteReads(t.Reads)
+	out, fault := t.Execute(s.Variables)
 	switch {
 	case fault != nil && fault.ID == report.MissingKey:
 		return "", fmt.Errorf("a value that %q uses %w: %w", text, krm.ErrNotFound, fault.WithID(""))
@@ -129,8 +98,8 @@ func (r *Reader) expand(text string) (string, error) {
 	return out.String(), nil
 }
 
-func (r *Reader) lookUp(kind, namespace, name, key string) (string, error) {
-	o, err := r.Catalog.Find(kind, namespace, name)
+func (s Scope) lookUp(kind, namespace, name, key string) (string, error) {
+	o, err := s.Catalog.Find(kind, namespace, name)
 	if err != nil {
 		return "", err
 	}

@@ -1,0 +1,50 @@
+package pipeline
+
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/source"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// policyScope returns the scope of a GateSet that the caller requires. It holds
+// nothing that the Release's author can write: no manifest, no value of the
+// Release, and no file from the Release's folder unless the set is there too.
+func (r *Run) policyScope(set krm.Object) (source.Scope, error) {
+	release := r.Release.Object
+	policyFile, releaseFile := set.Position().File, release.Position().File
+	policyDir, _ := source.FolderOf(set)
+	releaseDir, releaseHasDir := source.FolderOf(release)
+	catalog := r.Sources.Catalog.From(policyFile, func(file string) bool {
+		dir := filepath.Dir(file)
+		return file != releaseFile && (within(policyDir, dir) == "." || !releaseHasDir || !filepath.IsLocal(within(releaseDir, dir)))
+	})
+	cluster := tree.Map{}
+	if r.job.Cluster != "" {
+		values, err := krm.FindCluster(catalog, "", r.job.Cluster)
+		if err != nil && !errors.Is(err, krm.ErrNotFound) {
+			return source.Scope{}, err
+		}
+		cluster = tree.With(values, r.job.Cluster, "name")
+	}
+	for key, value := range r.job.Set {
+		cluster[key] = value
+	}
+	variables := tree.Map{"cluster": cluster, "self": tree.Map{}}
+	return source.Scope{Catalog: catalog, Namespace: set.Ref.Namespace, Dir: policyDir, Variables: variables, Shared: r.Sources.Shared}, nil
+}
+
+// within returns the way from one folder to another, however each is spelt.
+func within(base, dir string) string {
+	resolve := func(path string) string {
+		if linked, err := filepath.EvalSymlinks(path); err == nil {
+			path = linked
+		}
+		absolute, _ := filepath.Abs(path) // without a working folder, no relative file could have been read
+		return absolute
+	}
+	way, _ := filepath.Rel(resolve(base), resolve(dir)) // "" if it is on another drive
+	return way
+}
