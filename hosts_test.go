@@ -65,14 +65,20 @@ func TestKptsSDKReadsItemsAndResults(t *testing.T) {
 func TestTheArgoCDPluginsCommand(t *testing.T) {
 	var plugin struct {
 		Spec struct {
+			Discover any
 			Generate struct{ Command, Args []string }
 		}
 	}
 	require.NoError(t, yaml.Unmarshal([]byte(read(t, "examples/argocd/plugin.yaml")), &plugin))
 	words := slices.Concat(plugin.Spec.Generate.Command, plugin.Spec.Generate.Args)
-	for cluster, want := range map[string]string{"": "replicas: 2", "production": "replicas: 5"} {
+	assert.Nil(t, plugin.Spec.Discover, "it would claim every application that has a release.yaml")
+	for want, parameters := range map[string][]string{
+		"replicas: 2": nil,
+		"replicas: 5": {"PARAM_CLUSTER=production"},
+		"replicas: 7": {"PARAM_CLUSTER=production", "PARAM_SET_0=note=a b; $(exit 1)", "PARAM_SET_1=replicas=7"},
+	} {
 		cmd := exec.Command(words[0], words[1:]...)
-		cmd.Dir, cmd.Env = "examples/argocd/app", append(cmd.Environ(), "ARGOCD_ENV_CLUSTER="+cluster)
+		cmd.Dir, cmd.Env = "examples/argocd/app", append(cmd.Environ(), parameters...)
 		out, err := cmd.CombinedOutput()
 		require.NoError(t, err, string(out))
 		assert.Contains(t, string(out), want)

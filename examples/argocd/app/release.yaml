@@ -2,7 +2,7 @@ apiVersion: release-fn.dev/v1alpha1
 kind: Release
 metadata: {name: shop}
 spec:
-  clusterRef: {name: staging} # unless the Application's plugin sets the variable CLUSTER
+  clusterRef: {name: staging} # unless the Application gives the parameter cluster
   waveAnnotations: [argocd]
 mutations:
 - type: jsonPatch

@@ -36,7 +36,7 @@ func TestEachKindOfRef(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(o.stdout, "commit: "), "the commit is reported")
 		assert.LessOrEqual(t, repo.fetches.Load(), int32(1))
 	}
-	for _, url := range []string{repo.open, "shop.git"} {
+	for _, url := range []string{repo.open, repo.strict, "shop.git"} {
 		for ref, want := range map[string]string{
 			"": "master", "branch: main": "main", "tag: v1.2.0": "two", "tag: v41": "ten", "name: refs/heads/main": "main",
 			"semver: ^1": "ten", "semver: '<1.10'": "two", "semver: '>=1.0.0-0'": "candidate", untagged: "untagged",

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"bytes"
+	"io"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -19,9 +21,10 @@ const password = "git-hunter2"
 // repository is a Git repository whose file label.yaml says which commit it is from.
 type repository struct {
 	root string // holds shop.git
-	// open needs no password, and locked does.
-	open, locked string
-	fetches      atomic.Int32
+	// open needs no password, and locked does. strict refuses a fetch that does
+	// not offer multi_ack, as Azure DevOps does.
+	open, locked, strict string
+	fetches              atomic.Int32
 }
 
 func (r *repository) git(t *testing.T, line string) string {
@@ -41,7 +44,7 @@ func newRepository(t *testing.T) *repository {
 	git, err := exec.LookPath("git")
 	require.NoError(t, err)
 	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + r.root, "GIT_HTTP_EXPORT_ALL=1"}}
-	start := func(locked bool) string {
+	start := func(locked, strict bool) string {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 			if _, given, _ := request.BasicAuth(); locked && given != password {
 				http.Error(w, "wrong password "+given, http.StatusUnauthorized)
@@ -49,12 +52,18 @@ func newRepository(t *testing.T) *repository {
 			}
 			if request.Method == http.MethodPost {
 				r.fetches.Add(1)
+				body, _ := io.ReadAll(request.Body) // if it is cut short, git says so
+				if strict && !bytes.Contains(body, []byte(" multi_ack")) {
+					http.Error(w, "clients must support multi-ack", http.StatusBadRequest)
+					return
+				}
+				request.Body = io.NopCloser(bytes.NewReader(body))
 			}
 			backend.ServeHTTP(w, request)
 		}))
 		t.Cleanup(server.Close)
 		return server.URL + "/shop.git"
 	}
-	r.open, r.locked = start(false), start(true)
+	r.open, r.locked, r.strict = start(false, false), start(true, false), start(false, true)
 	return r
 }
