@@ -6,8 +6,9 @@ import (
 )
 
 func (e entry) age() check {
+	created := e.created.Time
 	return func(_ context.Context, env Env) Verdict {
-		since := cmp.Or(env.Since, e.Since.Time, e.created.Time)
+		since := cmp.Or(env.Since, e.Since.Time, created)
 		from := Stamp(since)
 		if since.IsZero() {
 			since, from = env.waitStart, "the start of the wait"
