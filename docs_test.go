@@ -55,7 +55,8 @@ func TestExamplesInTheDocs(t *testing.T) {
 			case "console":
 				checkSession(t, body)
 			case "yaml":
-				if release = asRelease(body); release != "" {
+				release = asRelease(body)
+				if release != "" {
 					releaseFn(t, release, "validate", "--strict", "-")
 				}
 			case "diff":

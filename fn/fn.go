@@ -55,7 +55,8 @@ func (p Processor) Process(list *framework.ResourceList) error {
 	if err := yaml.Unmarshal([]byte(tree.JSON(run.Results.Values())), &results); err != nil {
 		return err
 	}
-	if list.Results = append(list.Results, results...); run.Results.Failed() {
+	list.Results = append(list.Results, results...)
+	if run.Results.Failed() {
 		return results
 	}
 	reader := kio.ByteReader{Reader: strings.NewReader(run.Stream.Text(run.Edits)), OmitReaderAnnotations: true}

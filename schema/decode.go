@@ -118,7 +118,8 @@ func (d *decoder) value(v any, into reflect.Value, m member) {
 		d.list(v, into, m)
 	case reflect.String:
 		s, ok := expect[string](d, v)
-		if into.SetString(s); ok && len(m.enum) > 0 && !slices.Contains(m.enum, s) {
+		into.SetString(s)
+		if ok && len(m.enum) > 0 && !slices.Contains(m.enum, s) {
 			d.failf("%q is not one of %s%s", s, strings.Join(m.enum, ", "), Suggest(s, m.enum))
 		}
 	case reflect.Bool:

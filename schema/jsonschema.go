@@ -80,7 +80,8 @@ func (d describer) fields(t reflect.Type, at string) object {
 	s := object{"type": "object", "properties": properties, "additionalProperties": false}
 	for _, m := range membersOf(t) {
 		property := d.describe(m.Type, m, at+"/properties/"+m.key)
-		if properties[m.key], property["description"] = property, m.Tag.Get("doc"); m.required {
+		properties[m.key], property["description"] = property, m.Tag.Get("doc")
+		if m.required {
 			required, _ := s["required"].([]string)
 			s["required"] = append(required, m.key)
 		}

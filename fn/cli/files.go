@@ -66,7 +66,8 @@ func (a *app) job(ctx context.Context, paths []string) (job pipeline.Job, err er
 	if job.Options, err = a.connected(ctx); err != nil {
 		return job, err
 	}
-	if job.Support, err = a.readAll(ctx, a.releases, nil); err == nil {
+	job.Support, err = a.readAll(ctx, a.releases, nil)
+	if err == nil {
 		job.Input, err = a.readAll(ctx, paths, job.Support)
 	}
 	return job, err

@@ -26,7 +26,8 @@ func requireDiscreet(t *testing.T, mutations string, objects ...string) {
 	var said strings.Builder
 	for _, args := range [][]string{{"diff"}, {"diff", "-o", "json"}, {"diff", "-o", "markdown"}, {"gates", "-"}, {"render", "--strict", "--digest"}} {
 		o := run(t, input, append(args, "-r", releaseFile, "--results", results)...)
-		if said.WriteString(o.stderr + read(t, results)); args[0] != "render" {
+		said.WriteString(o.stderr + read(t, results))
+		if args[0] != "render" {
 			said.WriteString(o.stdout)
 		}
 	}

@@ -32,7 +32,8 @@ func (c choice) String() string { return *c.into }
 func (c choice) Type() string   { return strings.Join(c.words, "|") }
 
 func (c choice) Set(word string) error {
-	if *c.into = word; !slices.Contains(c.words, word) {
+	*c.into = word
+	if !slices.Contains(c.words, word) {
 		return fmt.Errorf("it is one of %s", strings.Join(c.words, ", "))
 	}
 	return nil

@@ -12,7 +12,8 @@ import (
 func writeFile(name, text string) error {
 	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(name); err == nil {
-		if mode = info.Mode(); !mode.IsRegular() {
+		mode = info.Mode()
+		if !mode.IsRegular() {
 			return os.WriteFile(name, []byte(text), 0o600) // a pipe or device cannot be replaced
 		}
 		if name, err = filepath.EvalSymlinks(name); err != nil {
@@ -24,7 +25,8 @@ func writeFile(name, text string) error {
 		return err
 	}
 	_, err = temporary.WriteString(text)
-	if err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
+	err = errors.Join(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close())
+	if err == nil {
 		err = os.Rename(temporary.Name(), name)
 	}
 	if err != nil {

@@ -84,7 +84,8 @@ func scaled(o object) {
 }
 
 func afterTwo(o object) {
-	if scaled(o); o["kind"] == "Deployment" {
+	scaled(o)
+	if o["kind"] == "Deployment" {
 		app := under(o, "spec", "template", "spec")["containers"].([]any)[0].(object)
 		under(app, "resources", "limits")["memory"] = "512Mi"
 		app["args"] = append(app["args"].([]any), "--verbose")

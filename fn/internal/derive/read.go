@@ -37,14 +37,16 @@ func readStream(stream *manifest.Stream, known map[string][]object) (all []objec
 	manifest.InParallel(unknown.Batches(), func(_ int, b manifest.Batch) {
 		i := b.Start
 		for doc, err := range manifest.ParseEach(b.Items) {
-			if errs[i] = err; err == nil {
+			errs[i] = err
+			if err == nil {
 				objects[i], errs[i] = objectsOf(doc)
 			}
 			i++
 		}
 	})
 	for i, item := range unknown.Items {
-		if known[item.Text] = objects[i]; errs[i] != nil {
+		known[item.Text] = objects[i]
+		if errs[i] != nil {
 			return nil, errs[i]
 		}
 	}

@@ -28,7 +28,8 @@ func (c *converter) fail(format string, args ...any) any {
 }
 
 func (c *converter) value(v ref.Val, depth int) any {
-	if c.budget -= 2; c.budget < 0 {
+	c.budget -= 2
+	if c.budget < 0 {
 		return c.fail("%v", report.ErrBuilt)
 	}
 	if depth > report.MaxDepth {
@@ -50,7 +51,8 @@ func (c *converter) value(v ref.Val, depth int) any {
 		}
 		return tree.Number(float64(v))
 	case types.String:
-		if c.budget -= len(v); c.budget < 0 {
+		c.budget -= len(v)
+		if c.budget < 0 {
 			return c.fail("%v", report.ErrBuilt)
 		}
 		return string(v)
@@ -123,7 +125,8 @@ func join(list, separator ref.Val) ref.Val {
 		if !ok {
 			return types.NewErr("join needs a list of strings")
 		}
-		if size += len(part) + len(between); size > report.MaxBuilt {
+		size += len(part) + len(between)
+		if size > report.MaxBuilt {
 			return types.WrapErr(report.ErrBuilt)
 		}
 		parts = append(parts, string(part))

@@ -101,7 +101,8 @@ type printed struct {
 }
 
 func (r *run) Write(p []byte) (int, error) {
-	if r.size += len(p); r.size > report.MaxBuilt {
+	r.size += len(p)
+	if r.size > report.MaxBuilt {
 		return 0, report.ErrBuilt
 	}
 	r.out = append(r.out, p...)
@@ -155,7 +156,8 @@ func (o Output) expand(text string, escape func(before, value string) string) st
 	var out strings.Builder
 	for {
 		before, p, after, found := o.next(text)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		out.WriteString(escape(out.String(), p.text))

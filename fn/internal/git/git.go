@@ -96,7 +96,8 @@ func (s *Snapshot) Read(name string) (manifest.File, error) {
 func (s *Snapshot) beside(name string) (names []string) {
 	dir, folder := path.Dir(name), s.root
 	if dir != "." {
-		if folder, _ = s.root.Tree(dir); folder == nil {
+		folder, _ = s.root.Tree(dir)
+		if folder == nil {
 			return nil
 		}
 	}

@@ -153,7 +153,8 @@ func (c *Catalog) Find(kind, namespace, name string) (Object, error) {
 func (c *Catalog) named(kind, name string) ([]Object, error) {
 	const often = 32
 	c.mu.Lock()
-	if c.searches[kind]++; c.searches[kind] == often {
+	c.searches[kind]++
+	if c.searches[kind] == often {
 		c.byName[kind] = sync.OnceValues(func() (map[string][]Object, error) {
 			all, err := c.OfKind(kind)
 			index := map[string][]Object{}
@@ -185,7 +186,8 @@ func (c *Catalog) rank(o Object, namespace, name string) int {
 	}
 	rank := 1
 	for _, merit := range []bool{slices.ContainsFunc(c.support, o.is), o.Ref.Name == name, inNamespace} {
-		if rank *= 2; merit {
+		rank *= 2
+		if merit {
 			rank++
 		}
 	}

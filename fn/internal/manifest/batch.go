@@ -26,7 +26,8 @@ type Batch struct {
 func (s *Stream) Batches() (batches []Batch) {
 	start, size := 0, 0
 	for i, item := range s.Items {
-		if size += len(item.Text); size >= batchSize || i+1 == len(s.Items) {
+		size += len(item.Text)
+		if size >= batchSize || i+1 == len(s.Items) {
 			batches = append(batches, Batch{s.Items[start : i+1], start, size})
 			start, size = i+1, 0
 		}

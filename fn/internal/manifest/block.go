@@ -124,7 +124,8 @@ func (w *writer) blockValue(at span, n *yaml.Node, old, v any, s slot) {
 	case n.Kind == yaml.ScalarNode && n.Style&^quotedStyles == 0 && !isEmpty(n) &&
 		tree.IsScalar(v) && !w.isLiteral(v, n.Style) && !isVerbatim(v):
 		w.copy(at.start, content)
-		if w.scalar(v, n.Style, false); w.at(w.end(n)) == '#' {
+		w.scalar(v, n.Style, false)
+		if w.at(w.end(n)) == '#' {
 			w.write(" ") // only a closing quote may touch a comment
 		}
 		w.copy(w.end(n), at.end)
@@ -160,7 +161,8 @@ func (w *writer) remains(at span, n *yaml.Node, s slot) slot {
 	}
 	rest := strings.TrimRight(w.slice(line.start, line.end), "\r\n")
 	if before, _, found := strings.Cut(rest, "#"); found {
-		if s.comment = rest[len(strings.TrimRight(before, " \t")):]; s.comment[0] == '#' {
+		s.comment = rest[len(strings.TrimRight(before, " \t")):]
+		if s.comment[0] == '#' {
 			s.comment = " " + s.comment
 		}
 	}

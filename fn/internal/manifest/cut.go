@@ -33,7 +33,8 @@ func sections(text string) []section {
 			if !isDirectives(text[body:i]) {
 				emit(i, i)
 			}
-			if body, bodyLine = end, line+1; !isBlank(text[i+3 : end]) {
+			body, bodyLine = end, line+1
+			if !isBlank(text[i+3 : end]) {
 				body, bodyLine = i+3, line
 			}
 		case c == '.' && startsWith(text[i:end], "...") && isBlank(text[i+3:end]):

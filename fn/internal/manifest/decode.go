@@ -120,7 +120,8 @@ func (d *decoder) content(n *yaml.Node) any {
 	list := make([]any, len(n.Content))
 	for i, element := range n.Content {
 		sound := d.fault == nil
-		if list[i] = d.value(element); sound && d.fault != nil {
+		list[i] = d.value(element)
+		if sound && d.fault != nil {
 			d.blame(strconv.Itoa(i))
 		}
 	}
@@ -155,7 +156,8 @@ func (d *decoder) mapping(n *yaml.Node) tree.Map {
 			own[key] = true
 		}
 		sound := d.fault == nil
-		if m[key] = d.value(valueNode); sound && d.fault != nil {
+		m[key] = d.value(valueNode)
+		if sound && d.fault != nil {
 			d.blame(key)
 		}
 		if repeated {

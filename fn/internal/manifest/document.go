@@ -99,7 +99,8 @@ func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
 		values.limit = report.MaxInput
 	}
 	d.Value = values.value(d.root)
-	if d.traits = values.traits; values.fault == nil && values.size > report.MaxObject {
+	d.traits = values.traits
+	if values.fault == nil && values.size > report.MaxObject {
 		for _, item := range tree.At[[]any](d.Value, "items") {
 			if !tree.Fits(item, report.MaxObject, report.MaxDepth) {
 				values.fail(d.root, "%v", report.ErrObject)

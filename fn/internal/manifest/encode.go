@@ -122,7 +122,8 @@ func (e *encoder) entries(v any, column int) {
 func (e *encoder) field(key string, v any, s slot) {
 	e.pad(s.column)
 	start := len(e.out)
-	if e.key(key, false); len(e.out)-start > longestKey {
+	e.key(key, false)
+	if len(e.out)-start > longestKey {
 		e.out = append(slices.Insert(e.out, start, '?', ' '), e.newline...)
 		e.pad(s.column)
 	}
@@ -263,7 +264,8 @@ func (e *encoder) space() string {
 
 func (e *encoder) flowKey(key string) {
 	start := len(e.out)
-	if e.key(key, true); len(e.out)-start > longestKey && !e.json {
+	e.key(key, true)
+	if len(e.out)-start > longestKey && !e.json {
 		e.out = slices.Insert(e.out, start, '?', ' ')
 	}
 	e.write(":", e.space())

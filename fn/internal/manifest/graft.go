@@ -40,7 +40,8 @@ func (d *Document) Excerpt(key string) Excerpt {
 func shift(text string, by int, newline string) string {
 	var shifted strings.Builder
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\r\n"); line != "" {
+		line = strings.TrimRight(line, "\r\n")
+		if line != "" {
 			shifted.WriteString(strings.Repeat(" ", max(indentOf(line)+by, 0)) + line[indentOf(line):])
 		}
 		shifted.WriteString(newline)

@@ -46,7 +46,8 @@ func (r jsonReader) node(depth int) (*yaml.Node, error) {
 		if depth > report.MaxDepth {
 			return nil, report.ErrDepth
 		}
-		if n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle; token == '{' {
+		n.Kind, n.Style = yaml.SequenceNode, yaml.FlowStyle
+		if token == '{' {
 			n.Kind = yaml.MappingNode
 		}
 		for r.More() {

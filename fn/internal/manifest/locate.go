@@ -27,7 +27,8 @@ func newLocator(text string, isJSON bool) locator {
 		return l
 	}
 	l.lines = make([]int, 1, strings.Count(text, "\n")+1)
-	if l.unusual = hasRareBreak(text); !l.unusual {
+	l.unusual = hasRareBreak(text)
+	if !l.unusual {
 		for line := range strings.Lines(text) {
 			l.lines = append(l.lines, l.lines[len(l.lines)-1]+len(line))
 		}
@@ -80,7 +81,8 @@ func (l *locator) afterProperties(n *yaml.Node) int {
 	i := l.start(n)
 	anchor, tag := n.Anchor != "", n.Style&yaml.TaggedStyle != 0
 	for anchor || tag {
-		if i = skipBlank(l.text, i); anchor && l.at(i) == '&' {
+		i = skipBlank(l.text, i)
+		if anchor && l.at(i) == '&' {
 			i, anchor = i+1+len(n.Anchor), false
 			continue
 		}

@@ -51,7 +51,8 @@ func (w *writer) plan(n *yaml.Node, old, v any) (steps []step, kept []bool) {
 func planList(old, list []any) []step {
 	steps := make([]step, len(list))
 	for j, i := range tree.Align(old, list, tree.Identify(nil, old, list)).Pair(len(old)) {
-		if steps[j] = (step{from: i, value: list[j]}); i >= 0 {
+		steps[j] = (step{from: i, value: list[j]})
+		if i >= 0 {
 			steps[j].old = old[i]
 		}
 	}

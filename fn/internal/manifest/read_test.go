@@ -105,7 +105,8 @@ func requireParseEachAgrees(t *testing.T, items []manifest.Item) {
 	for got, gotErr := range manifest.ParseEach(items) {
 		want, wantErr := items[i].Parse()
 		require.Equal(t, fmt.Sprint(wantErr), fmt.Sprint(gotErr))
-		if i++; wantErr == nil && !tree.IsScalar(want.Value) && tree.Fits(want.Value, 1<<16, 100) {
+		i++
+		if wantErr == nil && !tree.IsScalar(want.Value) && tree.Fits(want.Value, 1<<16, 100) {
 			require.Equal(t, want.Value, got.Value)
 			wantText, _ := want.Rewrite(treetest.New(1).Edit(want.Value))
 			gotText, _ := got.Rewrite(treetest.New(1).Edit(got.Value))

@@ -60,7 +60,8 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 	}
 	s := Stream{l.stream.Items, slices.Clone(l.stream.parts)}
 	p := &s.parts[l.index]
-	if edits = slices.Clone(edits); edits == nil {
+	edits = slices.Clone(edits)
+	if edits == nil {
 		edits = make([]Edit, len(s.Items))
 	}
 	if p.list != nil {
@@ -73,7 +74,8 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 		if _, layouts := jsonObjects(text); layouts != nil {
 			found = layouts[0]
 		}
-		if p.list = newFrame(Item{Text: text}, found); p.list == nil {
+		p.list = newFrame(Item{Text: text}, found)
+		if p.list == nil {
 			return errors.New("the results cannot be added to this ResourceList")
 		}
 		return s.Write(w, edits)
@@ -91,7 +93,8 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 
 // ended returns an item's text with a last line break, and the same value.
 func ended(item Item, edit Edit) string {
-	if item.Text = cmp.Or(edit.Text, item.Text); strings.HasSuffix(item.Text, "\n") {
+	item.Text = cmp.Or(edit.Text, item.Text)
+	if strings.HasSuffix(item.Text, "\n") {
 		return item.Text
 	}
 	item.unended = false // a host reads the list as it stands

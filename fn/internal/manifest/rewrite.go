@@ -167,7 +167,8 @@ func (w *writer) learnIndentation() {
 		}
 	}
 	visit(w.doc.root)
-	if w.dash = max(w.dash, 0); w.step <= 0 {
+	w.dash = max(w.dash, 0)
+	if w.step <= 0 {
 		w.step = 2
 	}
 }

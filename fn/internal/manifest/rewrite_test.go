@@ -49,7 +49,8 @@ func TestRandomEditsReadBack(t *testing.T) {
 			if strings.Contains(text, "\r\n") {
 				require.NotContains(t, strings.ReplaceAll(got, "\r\n", ""), "\n")
 			}
-			if edits++; !inPlace && strings.Count(got, "\n") > 1 {
+			edits++
+			if !inPlace && strings.Count(got, "\n") > 1 {
 				reencoded++
 				t.Logf("%s\nwas re-encoded as\n%s", text, got)
 			}

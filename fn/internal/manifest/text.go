@@ -97,7 +97,8 @@ func badEncoding(text string) int {
 	}
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; !isText(line) {
+		number++
+		if !isText(line) {
 			break
 		}
 	}

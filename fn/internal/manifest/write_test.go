@@ -61,7 +61,8 @@ func randomFile(t *testing.T, r treetest.Random, prefix string) (file manifest.F
 		}
 		text, lastWasJSON = text+object, isJSON
 	}
-	if text += treetest.Pick(r, "", "", "", "...\n", "---\n", "# end\n", "...\n# end\n"); r.IntN(3) == 0 && !strings.HasSuffix(text, "\n\n") {
+	text += treetest.Pick(r, "", "", "", "...\n", "---\n", "# end\n", "...\n# end\n")
+	if r.IntN(3) == 0 && !strings.HasSuffix(text, "\n\n") {
 		text = strings.TrimSuffix(text, "\n")
 	}
 	if r.IntN(4) == 0 {

@@ -54,7 +54,8 @@ func (g generator) keyed(key string, element func() tree.Map) (list []any) {
 		if g.patch && g.IntN(6) == 0 {
 			e = tree.Map{"$patch": "delete"}
 		}
-		if e[key] = fmt.Sprint("k", i); key != "name" {
+		e[key] = fmt.Sprint("k", i)
+		if key != "name" {
 			e[key] = int64(8000 + i)
 		}
 		list = append(list, e)

@@ -38,7 +38,8 @@ func withoutHeader(patch tree.Map) tree.Map {
 	}
 	patch = tree.Without(tree.Without(patch, "apiVersion"), "kind")
 	if metadata != nil {
-		if patch["metadata"] = tree.Without(tree.Without(metadata, "name"), "namespace"); len(patch["metadata"].(tree.Map)) == 0 {
+		patch["metadata"] = tree.Without(tree.Without(metadata, "name"), "namespace")
+		if len(patch["metadata"].(tree.Map)) == 0 {
 			delete(patch, "metadata")
 		}
 	}

@@ -47,7 +47,8 @@ func scrubber(secret tree.Map) *strings.Replacer {
 			text := tree.Text(entries[key])
 			decoded, _ := base64.StdEncoding.DecodeString(text)
 			for _, form := range []string{text, tree.Escape(text), string(decoded)} {
-				if form = strings.TrimSpace(form); len(form) >= shortest {
+				form = strings.TrimSpace(form)
+				if len(form) >= shortest {
 					pairs = append(pairs, form, report.Withheld)
 				}
 			}

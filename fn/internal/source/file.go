@@ -16,7 +16,8 @@ import (
 // or into a dot-folder, where repositories and tools keep their credentials.
 // It returns the real folder, and the real path within it.
 func confine(dir, name string, isDir bool) (root, inside string, err error) {
-	if root, err = filepath.Abs(dir); err == nil {
+	root, err = filepath.Abs(dir)
+	if err == nil {
 		root, err = filepath.EvalSymlinks(root)
 	}
 	if err != nil {
@@ -34,7 +35,8 @@ func confine(dir, name string, isDir bool) (root, inside string, err error) {
 	} else if err != nil {
 		return "", "", err
 	}
-	if inside, err = filepath.Rel(root, resolved); err != nil || !filepath.IsLocal(inside) {
+	inside, err = filepath.Rel(root, resolved)
+	if err != nil || !filepath.IsLocal(inside) {
 		return "", "", fmt.Errorf("%q is a link that leads outside the Release's folder", name)
 	}
 	folders := inside

@@ -140,7 +140,8 @@ func (a Alignment) Steady() []bool {
 			continue
 		}
 		k := sort.Search(len(ends), func(k int) bool { return a[ends[k]] > i })
-		if previous[j] = -1; k > 0 {
+		previous[j] = -1
+		if k > 0 {
 			previous[j] = ends[k-1]
 		}
 		if k == len(ends) {

@@ -148,7 +148,8 @@ func (d *Differ) lists(path Path, before, after []any, t *schema.Type) {
 	steady := from.Steady()
 	next := make([]string, len(after))
 	for j, token := len(after)-1, "-"; j >= 0; j-- {
-		if next[j] = token; steady[j] && j > 0 && !steady[j-1] {
+		next[j] = token
+		if steady[j] && j > 0 && !steady[j-1] {
 			token = Address(after, j, fields)
 		}
 	}

@@ -34,7 +34,8 @@ func (f *Finder) Lookup(path Path) (any, bool) {
 			if selector, isSelector := ParseSelector(token); isSelector {
 				i, ok = f.search(parent, selector)
 			}
-			if found = ok && i < len(parent); found {
+			found = ok && i < len(parent)
+			if found {
 				v = parent[i]
 			}
 		}

@@ -73,7 +73,8 @@ func (s Selector) Matches(element any) bool {
 func Select(element any, fields []string) (s Selector, ok bool) {
 	s = Selector{fields, make([]string, len(fields))}
 	for i, field := range fields {
-		if s.Values[i], ok = FieldText(element, field); !ok {
+		s.Values[i], ok = FieldText(element, field)
+		if !ok {
 			break
 		}
 	}

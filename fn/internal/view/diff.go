@@ -56,7 +56,8 @@ func (d Diff) Write(w io.Writer, format string, p Palette) {
 func (s section) summary() string {
 	changes, deleted := 0, 0
 	for _, e := range s.effects {
-		if changes += len(e.Changes); e.Deleted {
+		changes += len(e.Changes)
+		if e.Deleted {
 			deleted++
 		}
 	}
@@ -80,7 +81,8 @@ func (d Diff) total() string {
 func (d Diff) text(printf func(string, ...any), p Palette) {
 	width := 0
 	for _, s := range d.sections {
-		if width = max(width, len(s.label)); len(s.effects) == 0 {
+		width = max(width, len(s.label))
+		if len(s.effects) == 0 {
 			continue
 		}
 		printf("%s\n", p.paint(bold, s.label))

@@ -122,7 +122,8 @@ func (r Random) Edit(v any) any {
 			return tree.With(v, r.Value(2), Pick(r, awkward...))
 		}
 		m, key := maps.Clone(v), Pick(r, tree.Keys(v)...)
-		if m[key] = r.editOrReplace(v[key]); action == 1 {
+		m[key] = r.editOrReplace(v[key])
+		if action == 1 {
 			delete(m, key)
 		}
 		return m
