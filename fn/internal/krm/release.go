@@ -18,7 +18,7 @@ type Release struct {
 func IsRelease(ref report.Ref) bool { return ref.Kind == "Release" || ref.Kind == "GatedRelease" }
 
 // DecodeRelease reads a Release strictly. With errors, it still returns as much
-// as could be read, so that admission can find the other faults too.
+// as could be read, so that validation can find the other faults too.
 func DecodeRelease(o Object) (*Release, report.Results) {
 	r := &Release{Object: o}
 	results := o.withoutControllerFields(append(schema.KeysOf[schema.ReleaseSpec](), "mutations"), "lifecycle", "pin").Decode(&r.Release)

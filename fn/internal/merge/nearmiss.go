@@ -2,6 +2,7 @@ package merge
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/image"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -53,10 +54,18 @@ func checkNewContainer(container tree.Map, base []any, inPatch map[string]int) *
 		return nil
 	}
 	for _, other := range others {
-		if image.Split(tree.At[string](other, "image")).Repository == image.Split(reference).Repository {
+		if sameRepository(tree.At[string](other, "image"), reference) {
 			return report.Faultf("this would add a container with nothing but an image, of the repository that %q runs; did you mean that one?",
 				tree.At[string](other, "name")).WithID(report.NearMiss)
 		}
 	}
 	return nil
+}
+
+// sameRepository also holds if one image is under the longer path of a mirror.
+func sameRepository(a, b string) bool {
+	path := func(reference string) string {
+		return "/" + strings.TrimPrefix(image.Split(reference).Repository, "library/")
+	}
+	return strings.HasSuffix(path(a), path(b)) || strings.HasSuffix(path(b), path(a))
 }

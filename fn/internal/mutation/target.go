@@ -57,6 +57,7 @@ func IsLiteral(text string) bool {
 }
 
 func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
+	c.refuseBlanks(path)
 	if given == nil {
 		return &target{}
 	}
@@ -82,6 +83,20 @@ func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
 		t.exclude = append(t.exclude, c.compileTarget(&given.Exclude[i], path.Child("exclude", strconv.Itoa(i))))
 	}
 	return t
+}
+
+// refuseBlanks refuses a target, or a field of one, with nothing after it. It would match everything.
+func (c *compiler) refuseBlanks(path tree.Path) {
+	const problem = "there is nothing after this key, so it would match every object; if that is meant, leave it out"
+	if text, found := c.release.Object.Spelling(c.path.Child(path...)); found && text == "" {
+		c.failf(path, problem)
+	}
+	given := c.given(path...)
+	for _, key := range tree.Keys(given) {
+		if given[key] == nil && key != "exclude" {
+			c.failf(path.Child(key), problem)
+		}
+	}
 }
 
 // refuseTemplate reports whether a field of a target holds an action, which is an error.

@@ -179,3 +179,6 @@
   mutations: [&m {type: goTemplate, target: {name: api}, from: {kind: ConfigMap, name: code, path: t}},
     *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m, *m]
   want: {Deployment/api/spec/paused: true}
+- name: a name with nothing after it does not match everything
+  mutations: [{type: strategicMergePatch, target: {kind: Deployment, name: null}, inline: "spec: {replicas: 0}"}]
+  error: "mutations[0].target.name: there is nothing after this key"
