@@ -1,22 +1,22 @@
-// Package argocd points an Argo CD application at a commit.
+// Package argocd is a client of one Argo CD application. An application has
+// sources, each a repository, a revision and a path. A pin is those three of one
+// source, and a change moves some pins. Argo CD then compares the sources with
+// the cluster, and an operation syncs the cluster to them. The rollout is all
+// that, up to where the objects are healthy.
 package argocd
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
-	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/web"
 )
-
-const requestTimeout = 90 * time.Second
 
 // Login is the variables of Argo CD's own command line.
 type Login struct {
@@ -48,11 +48,12 @@ func New(client *web.Client, login Login, server, name string) (*Application, er
 	}
 	origin := web.OriginOf(u)
 	a := &Application{client: client, server: u, name: name, token: client.Token(origin)}
-	if namespace, name, ok := strings.Cut(name, "/"); ok {
-		a.namespace, a.name = namespace, name
+	if strings.Contains(name, "/") {
+		a.namespace, a.name, _ = strings.Cut(name, "/")
 	}
 	token := strings.TrimSpace(login.Token)
-	switch own, err := ParseServer(login.Server); {
+	own, err := ParseServer(login.Server)
+	switch {
 	case token != "" && err == nil && web.OriginOf(own) == origin:
 		a.client, a.token = client.Authorized(origin, "Bearer "+token), token
 	case token != "" && a.token == "":
@@ -63,57 +64,51 @@ func New(client *web.Client, login Login, server, name string) (*Application, er
 
 func (a *Application) String() string { return strings.TrimPrefix(a.namespace+"/"+a.name, "/") }
 
-// call makes a request about the application, and reads the reply, which is the application.
-func (a *Application) call(ctx context.Context, method, action string, body tree.Map) (application, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, requestTimeout, errors.New("timed out after 90s"))
-	defer cancel()
-	// No redirect is followed: it would turn a write into a GET that succeeds.
-	request := web.Request{Method: method, URL: a.server.JoinPath("api/v1/applications", url.PathEscape(a.name), action)}
-	if a.namespace != "" && body == nil {
-		request.URL.RawQuery = url.Values{"appNamespace": {a.namespace}}.Encode()
-	} else if a.namespace != "" {
-		body["appNamespace"] = a.namespace
-	}
-	if body != nil {
-		request.JSON = tree.JSON(tree.With(body, a.name, "name"))
-	}
-	var decoded application
-	reply, err := a.client.Do(ctx, request)
-	if err != nil {
-		return decoded, err
-	}
-	if err := json.Unmarshal([]byte(reply.Body), &decoded); err == nil && reply.Code == http.StatusOK {
-		return decoded, nil
-	}
-	return decoded, fmt.Errorf("%s %s gave %s%s", method, web.Show(request.URL), reply.Status(), a.explain(reply, decoded.Message))
+// Get reads the application.
+func (a *Application) Get(ctx context.Context) (state State, err error) {
+	err = retry(ctx, func() error {
+		state, err = a.call(ctx, http.MethodGet, "", nil)
+		return err
+	})
+	return state, err
 }
 
-func (a *Application) explain(reply web.Reply, message string) string {
-	if a.token != "" {
-		message = strings.ReplaceAll(message, a.token, report.Withheld)
-	}
-	if message != "" {
-		message = ": " + report.Shorten(message, 500)
-	}
-	switch {
-	case reply.Code == http.StatusOK:
-		return ", but not the JSON of an application"
-	case reply.Code == http.StatusUnauthorized && a.token == "":
-		return message + "; set ARGOCD_AUTH_TOKEN and ARGOCD_SERVER"
-	case reply.Code == http.StatusForbidden:
-		return message + "; the application does not exist, or the token may not do this"
-	}
-	return message
-}
-
-// Apply makes a change that Plan gave.
+// Apply makes a change in one request. It fails with Moved if the pins are
+// neither those that the change starts from nor those that it leads to.
 func (a *Application) Apply(ctx context.Context, change Change) error {
-	_, err := a.call(ctx, http.MethodPatch, "", tree.Map{"patchType": "json", "patch": tree.JSON(change.operations)})
-	return err
+	return retry(ctx, func() error {
+		_, err := a.call(ctx, http.MethodPatch, "", tree.Map{"patchType": "json", "patch": tree.JSON(change.operations())})
+		if !IsPassing(err) && !errors.Is(err, errTestFailed) {
+			return err
+		}
+		// This request or an earlier one may have been carried out, and only its reply lost.
+		state, readErr := a.Get(ctx)
+		switch {
+		case readErr != nil:
+			return fmt.Errorf("%v; whether it was changed is not known: %v", err, readErr) //nolint:errorlint // Get has used up the retries
+		case state.Holds(change.To) == nil:
+			return nil
+		}
+		return cmp.Or(state.Holds(change.From), err)
+	})
 }
 
-// Sync starts a sync to the application's target revision.
-func (a *Application) Sync(ctx context.Context) error {
-	_, err := a.call(ctx, http.MethodPost, "sync", tree.Map{})
+// Sync starts a sync to the target revision. It fails with ErrBusy while another operation runs.
+func (a *Application) Sync(ctx context.Context, prune bool) error {
+	return retry(ctx, func() error {
+		_, err := a.call(ctx, http.MethodPost, "sync", tree.Map{"prune": prune})
+		return err
+	})
+}
+
+// Terminate ends the running operation, if there is one.
+func (a *Application) Terminate(ctx context.Context) error {
+	err := retry(ctx, func() error {
+		_, err := a.call(ctx, http.MethodDelete, "operation", nil)
+		return err
+	})
+	if errors.Is(err, errNoOperation) {
+		return nil
+	}
 	return err
 }

@@ -2,32 +2,52 @@ package argocd
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/git"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// application is what we read of a reply, which is an application or an error.
-type application struct {
-	Spec struct {
-		Source         *source
-		Sources        []source
-		SourceHydrator any
-	}
-	Message string
+// Pin is where one source of an application points.
+type Pin struct {
+	// Revision is a commit, branch or tag. Empty means HEAD.
+	Revision, Path string
+	// RefOnly marks a source that only lends files, such as a chart's values, to the others.
+	RefOnly bool
+
+	index               int
+	pointer, repository string
+	isChart             bool // of a Helm repository, where the revision is a version
 }
 
-type source struct {
-	RepoURL, Path, TargetRevision, Chart string
+// Target returns the revision, with the default spelt out.
+func (p Pin) Target() string { return cmp.Or(p.Revision, "HEAD") }
 
-	pointer string
+func (p Pin) String() string {
+	if p.Path == "" {
+		return p.Target()
+	}
+	return p.Target() + " (" + p.Path + ")"
+}
+
+func (s State) pins() (pins []Pin) {
+	for i, source := range s.Spec.all() {
+		field := func(name string) string { return tree.At[string](source, name) }
+		pin := Pin{
+			Revision: field("targetRevision"), Path: field("path"), RefOnly: field("ref") != "" && field("path") == "",
+			index: i, pointer: "/spec/source", repository: field("repoURL"), isChart: field("chart") != "",
+		}
+		if len(s.Spec.Sources) > 0 {
+			pin.pointer = fmt.Sprint("/spec/sources/", i)
+		}
+		pins = append(pins, pin)
+	}
+	return pins
 }
 
 // Revision is what to deploy. An empty Path leaves the application's own.
@@ -36,63 +56,86 @@ type Revision struct {
 	Commit, Path string
 }
 
-// Change is an update of one source of an application.
-type Change struct {
-	// Summary says what changes, for people.
-	Summary    string
-	operations []any
-}
+// Change moves each pin of From to the pin of To that has the same place.
+type Change struct{ From, To []Pin }
 
-// Plan reads the application, and returns the change that puts it at a revision.
-func (a *Application) Plan(ctx context.Context, to Revision) (Change, error) {
-	current, err := a.call(ctx, http.MethodGet, "", nil)
-	if err != nil {
-		return Change{}, err
+// Plan returns the change that puts every source of a repository at a revision.
+func (s State) Plan(to Revision) (Change, error) {
+	if s.Spec.SourceHydrator != nil {
+		return Change{}, errors.New("it has a sourceHydrator, so Argo CD would ignore a change to its sources")
 	}
-	s, err := current.sourceFor(to)
-	if err != nil {
-		return Change{}, err
-	}
-	c := Change{Summary: fmt.Sprintf("%s/targetRevision from %s to %s", s.pointer, cmp.Or(s.TargetRevision, "HEAD"), to.Commit)}
-	operate := func(op, field, value string) {
-		c.operations = append(c.operations, tree.Map{"op": op, "path": s.pointer + "/" + field, "value": value})
-	}
-	if len(current.Spec.Sources) > 0 {
-		operate("test", "repoURL", s.RepoURL) // in case the list has changed since
-	}
-	if operate("add", "targetRevision", to.Commit); to.Path != "" {
-		operate("add", "path", to.Path)
-		c.Summary += ", with the path " + to.Path
-	}
-	return c, nil
-}
-
-func (a application) sourceFor(to Revision) (source, error) {
-	if a.Spec.SourceHydrator != nil {
-		return source{}, errors.New("it has a sourceHydrator, so Argo CD would ignore a change to its sources")
-	}
-	sources := a.Spec.Sources
-	for i := range sources {
-		sources[i].pointer = fmt.Sprint("/spec/sources/", i)
-	}
-	if len(sources) == 0 && a.Spec.Source != nil {
-		a.Spec.Source.pointer = "/spec/source"
-		sources = []source{*a.Spec.Source}
-	}
+	var change Change
 	var others []string
-	sources = slices.DeleteFunc(sources, func(s source) bool {
-		address, err := git.ParseAddress(s.RepoURL)
-		others = append(others, address.String())
-		return err != nil || s.Chart != "" || !address.Same(to.Repository)
-	})
-	if len(sources) == 0 {
-		return source{}, fmt.Errorf("none of its sources is the repository %s; it has [%s]", to.Repository, report.List(others))
+	for _, pin := range s.pins() {
+		address, err := git.ParseAddress(pin.repository)
+		if err != nil || pin.isChart || !address.Same(to.Repository) {
+			others = append(others, address.String())
+			continue
+		}
+		change.From = append(change.From, pin)
+		pin.Revision = to.Commit
+		change.To = append(change.To, pin)
 	}
-	if several := len(sources); several > 1 {
-		sources = slices.DeleteFunc(sources, func(s source) bool { return to.Path == "" || path.Clean(s.Path) != path.Clean(to.Path) })
-		if len(sources) != 1 {
-			return source{}, fmt.Errorf("%d of its sources are the repository %s; set spec.source.contextDir to the path of the one meant", several, to.Repository)
+	if change.From == nil {
+		return Change{}, fmt.Errorf("none of its sources is the repository %s; it has [%s]", to.Repository, report.List(others))
+	}
+	return change, setPath(change.To, to)
+}
+
+// setPath gives the path to the one source that is rendered, unless a source has it already.
+func setPath(pins []Pin, to Revision) error {
+	var rendered []*Pin
+	for i := range pins {
+		if !pins[i].RefOnly {
+			rendered = append(rendered, &pins[i])
 		}
 	}
-	return sources[0], nil
+	hasPath := func(pin *Pin) bool { return pin.Path != "" && path.Clean(pin.Path) == path.Clean(to.Path) }
+	switch {
+	case to.Path == "", rendered == nil, slices.ContainsFunc(rendered, hasPath):
+	case len(rendered) == 1:
+		rendered[0].Path = to.Path
+	default:
+		return fmt.Errorf("%d of its sources are the repository %s, and none has the path %s; set spec.source.contextDir to the path of one, or leave it out", len(rendered), to.Repository, to.Path)
+	}
+	return nil
+}
+
+// Empty reports whether the change leaves every pin as it is.
+func (c Change) Empty() bool { return slices.Equal(c.From, c.To) }
+
+// Reversed returns the change that undoes this one.
+func (c Change) Reversed() Change { return Change{From: c.To, To: c.From} }
+
+func (c Change) String() string {
+	moves := make([]string, len(c.From))
+	for i, from := range c.From {
+		moves[i] = fmt.Sprintf("%s from %s to %s", from.pointer, from, c.To[i])
+	}
+	return strings.Join(moves, ", ")
+}
+
+// operations returns a JSON patch that tests the old pins and sets the new.
+func (c Change) operations() (operations []any) {
+	for i, from := range c.From {
+		to := c.To[i]
+		for _, field := range []struct{ name, from, to string }{
+			{"repoURL", from.repository, to.repository}, {"targetRevision", from.Revision, to.Revision}, {"path", from.Path, to.Path},
+		} {
+			pointer := from.pointer + "/" + field.name
+			test := tree.Map{"op": "test", "path": pointer, "value": field.from}
+			if field.from == "" {
+				test["value"] = nil // Argo CD leaves an empty field out, and null matches that
+			}
+			operations = append(operations, test)
+			switch field.to {
+			case field.from:
+			case "":
+				operations = append(operations, tree.Map{"op": "remove", "path": pointer})
+			default:
+				operations = append(operations, tree.Map{"op": "add", "path": pointer, "value": field.to})
+			}
+		}
+	}
+	return operations
 }

@@ -23,6 +23,12 @@ type Status struct {
 	SHA      string
 	Phase    Phase
 	Verdicts Verdicts
+	// Previous is the revision that the application had before deploy.
+	Previous string
+	// Reason is why a rollout failed, in Argo CD's words.
+	Reason string
+	// RolledBack says that the application has its previous revision again.
+	RolledBack bool
 }
 
 // Status returns the status that one pass gives.
@@ -55,6 +61,15 @@ func (s Status) Value() tree.Map {
 	status := tree.Map{"state": string(s.Phase), "gates": gates}
 	if s.SHA != "" {
 		status["sha"] = s.SHA
+	}
+	if s.Previous != "" {
+		status["previous"] = s.Previous
+	}
+	if s.Reason != "" {
+		status["reason"] = report.Line(s.Reason)
+	}
+	if s.RolledBack {
+		status["rolledBack"] = true
 	}
 	return status
 }

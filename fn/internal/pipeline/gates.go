@@ -40,3 +40,6 @@ func Render(ctx context.Context, job Job) *Run {
 	}
 	return run
 }
+
+// Job returns the job that the run was given.
+func (r *Run) Job() Job { return r.job }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/deploy"
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -191,7 +192,7 @@ func (r *Run) admit(ctx context.Context, config krm.Object, options mutation.Opt
 	program, faults := mutation.Compile(ctx, release, r.Sources, options)
 	r.Program, program.InPlace = program, r.inPlace
 	gates, gateFaults := gate.Compile(release, r.Sources, r.policyScope, r.job.Gates)
-	r.gates, results = gates, slices.Concat(results, faults, gateFaults, checkDeployment(release))
+	r.gates, results = gates, slices.Concat(results, faults, gateFaults, deploy.Validate(release))
 	if !results.Failed() {
 		results = append(results, r.checkSettings()...)
 	}

@@ -18,6 +18,25 @@ func Status(status gate.Status, format string, p Palette) string {
 	case "json":
 		return JSON(status.Value())
 	}
+	return gateTable(status, p) + deployment(status)
+}
+
+// deployment returns the lines about the commit, if one was pinned.
+func deployment(status gate.Status) string {
+	var text strings.Builder
+	previous := status.Previous
+	if status.RolledBack {
+		previous += " (restored)"
+	}
+	for _, line := range [][2]string{{"Commit:", status.SHA}, {"Previous:", previous}, {"Reason:", status.Reason}} {
+		if line[1] != "" {
+			fmt.Fprintf(&text, "%-9s %s\n", line[0], report.Line(line[1]))
+		}
+	}
+	return text.String()
+}
+
+func gateTable(status gate.Status, p Palette) string {
 	if len(status.Verdicts) == 0 {
 		return fmt.Sprintf("%s: the Release has no gates.\n", p.paint(bold, string(status.Phase)))
 	}
@@ -42,7 +61,8 @@ func reason(v gate.Verdict) string {
 	if v.Output != "" {
 		text += ": " + v.Output
 	}
-	if stamp := gate.Stamp(v.NotBefore); !v.NotBefore.IsZero() && !strings.Contains(text, stamp) {
+	stamp := gate.Stamp(v.NotBefore)
+	if !v.NotBefore.IsZero() && !strings.Contains(text, stamp) {
 		text += "; not before " + stamp
 	}
 	if v.State == gate.Unknown && !v.Blocks() {
