@@ -111,6 +111,7 @@ func TestDeployWritesNothing(t *testing.T) {
 		{name: "a path for a name", edit: [2]string{"storefront", "../../x"}, code: 1, says: "is not a NAME"},
 		{name: "another server", edit: [2]string{"127.0.0.1", "localhost"}, code: 1, says: "goes only to ARGOCD_SERVER"},
 		{name: "a missing commit", args: "--ref " + strings.Repeat("a", 40), code: 1, says: "there is no commit"},
+		{name: "a misspelt folder", gates: "{name: a, security: {url: " + closed + ", cves: {high: 0}}}", edit: [2]string{"Dir: prod", "Dir: prodd"}, code: 1, says: `did you mean "prod"`},
 		{name: "an empty ref", args: "--ref=", code: 2, says: "--ref is empty"},
 		{name: "pruning with no sync", args: "--prune", code: 2, says: "--prune needs --sync"},
 		{name: "a rollback with no wait", args: "--rollback --no-wait", code: 2, says: "--rollback needs"},

@@ -4,12 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"path"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"github.com/release-fn/release-fn/schema"
 )
 
 // Entry is a file, link or submodule of a commit.
@@ -19,7 +20,7 @@ type Entry struct {
 	IsFile bool
 }
 
-// List returns all that is under a folder, in order. Its error is fs.ErrNotExist if there is no such folder.
+// List returns all that is under a folder, in order.
 func (s *Snapshot) List(name string) (entries []Entry, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -27,7 +28,7 @@ func (s *Snapshot) List(name string) (entries []Entry, err error) {
 	if dir != "" {
 		folder, err = s.root.Tree(dir)
 		if err != nil {
-			return nil, fmt.Errorf("the folder %q at commit %s: %w", name, s.Commit, fs.ErrNotExist)
+			return nil, fmt.Errorf("there is no folder %q at commit %s%s", name, s.Commit, schema.Suggest(dir, s.beside(dir)))
 		}
 	}
 	walker := object.NewTreeWalker(folder, true, nil)
