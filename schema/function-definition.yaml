@@ -352,6 +352,10 @@ spec:
                       items:
                         type: string
                       type: array
+                    expect:
+                      description: 'url: a CEL condition over status and body (JSON,
+                        else text), in place of exactly 200.'
+                      type: string
                     extend:
                       description: 'In place of a gate: the name of a GateSet whose
                         gates to inherit.'
@@ -474,7 +478,8 @@ spec:
                       pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))+)$
                       type: string
                     url:
-                      description: Open if a GET gives exactly 200.
+                      description: Open if a GET gives exactly 200, or what expect
+                        asks for.
                       type: string
                   type: object
                 type: array

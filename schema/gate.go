@@ -18,7 +18,8 @@ type Gate struct {
 	Blocklist []string `json:"blocklist" doc:"Open while none of these names is blocked by a Blocklist or a Gate."`
 	Store     string   `json:"store" doc:"blocklist: the URL of a Blocklist."`
 
-	URL      string    `json:"url" doc:"Open if a GET gives exactly 200."`
+	URL      string    `json:"url" doc:"Open if a GET gives exactly 200, or what expect asks for."`
+	Expect   string    `json:"expect" doc:"url: a CEL condition over status and body (JSON, else text), in place of exactly 200."`
 	Security *Security `json:"security" doc:"Open if the images' scan reports are within limits."`
 	Shell    *Shell    `json:"shell" doc:"Open if a container exits 0."`
 
@@ -29,12 +30,15 @@ type Gate struct {
 	OnUnknown     string   `json:"onUnknown" enum:"block,allow" doc:"Whether a gate that cannot be answered blocks, as it does by default."`
 }
 
-// Window is a daily span of time.
+// Window is a daily span of time, on the days that fit all of Days, Months and DaysOfMonth.
 type Window struct {
-	Start    string   `json:"start" is:"required" doc:"The first minute inside, such as 05:00, 05:00UTC or 05:00+02:00."`
-	End      string   `json:"end" is:"required" doc:"The first minute outside. If it is before start, it is on the next day."`
-	TimeZone string   `json:"timeZone" doc:"An IANA name such as Europe/Berlin. The default is UTC."`
-	Days     []string `json:"days" is:"one" doc:"The days on which the window starts, such as [Mon-Thu, Sat]. The default is all."`
+	Start       string   `json:"start" doc:"The first minute inside, such as 05:00, 05:00UTC or 05:00+02:00. With no start and end, the window is the whole day."`
+	End         string   `json:"end" doc:"The first minute outside. If it is before start, it is on the next day."`
+	TimeZone    string   `json:"timeZone" doc:"An IANA name such as Europe/Berlin. The default is UTC, or under except the outer window's zone."`
+	Days        []string `json:"days" is:"one" doc:"The days on which the window starts, such as [Mon-Thu, Sat]. The default is all."`
+	Months      []Text   `json:"months" is:"one" doc:"The months in which it starts, such as [Mar, Oct-Dec] or [3, 10-12]. The default is all."`
+	DaysOfMonth []Text   `json:"daysOfMonth" is:"one" doc:"The dates on which it starts, such as [1-7, 15]. The last of a month is -1. The default is all."`
+	Except      []Window `json:"except" is:"one" doc:"Windows that are cut out of this one."`
 }
 
 // Security limits the known vulnerabilities of each image.
@@ -80,7 +84,8 @@ type GateSet struct {
 type Blocklist struct {
 	Header
 	Spec struct {
-		Blocks []Block `json:"blocks" doc:"The blocked names."`
+		TimeZone string  `json:"timeZone" doc:"The zone of the blocks' dates: an IANA name such as Europe/Berlin. The default is UTC."`
+		Blocks   []Block `json:"blocks" doc:"The blocked names."`
 	} `json:"spec" doc:"The list."`
 }
 
@@ -89,7 +94,7 @@ type Block struct {
 	Name   string `json:"name" is:"required" doc:"The name that is blocked."`
 	Reason string `json:"reason" doc:"Why."`
 	From   Time   `json:"from" doc:"When the block starts."`
-	Until  Time   `json:"until" doc:"When it ends. A date means the start of that day in UTC."`
+	Until  Time   `json:"until" doc:"When it ends. A date means the start of that day in the list's timeZone."`
 }
 
 // Origin is the Git revision that deploy releases.

@@ -54,6 +54,9 @@ func (d describer) describe(t reflect.Type, m member, at string) object {
 	case reflect.Map:
 		return object{"type": "object", "additionalProperties": d.describe(t.Elem(), member{}, at+"/additionalProperties")}
 	case reflect.Slice:
+		if m.one {
+			at += "/anyOf/0"
+		}
 		list := object{"type": "array", "items": d.describe(t.Elem(), m, at+"/items")}
 		if m.one {
 			return object{"anyOf": []any{list, list["items"]}}

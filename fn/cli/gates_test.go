@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -216,4 +217,21 @@ func TestAFieldOfTheWrongTypeGivesOneError(t *testing.T) {
 	o := run(t, gated("soak, {name: b, shell: [busybox]}"), "validate", "-")
 	o.require(t, 1, "gates[0]: must be a map", "shell (b): must be a map")
 	assert.Equal(t, 2, strings.Count(o.stderr, "\n"), o.stderr)
+}
+
+func TestAQueryArrivesAsItWasTyped(t *testing.T) {
+	seen := make(chan string, 1)
+	server := serve(t, func(_ http.ResponseWriter, r *http.Request) { seen <- r.FormValue("query") })
+	const promQL = `sum(rate(a{code=~"5.+",b!="é;#"}[5m])) + 7 % 2 > 1`
+	for typed, want := range map[string]string{
+		promQL:                                 promQL,
+		url.QueryEscape(promQL):                promQL,
+		"rate(a[5m])+1":                        "rate(a[5m])+1",
+		"a\n  / b\n":                           "a\n  / b",
+		`up{job="{{ .cluster.job }}"}&time=10`: `up{job="a+b &%41"}`,
+	} {
+		release := write(t, gated("{name: a, url: "+strconv.Quote(server+"?query="+typed)+"}"))
+		run(t, "", "gates", "-r", release, "--set", "job=a+b &%41").require(t, 0)
+		assert.Equal(t, want, <-seen)
+	}
 }

@@ -210,3 +210,55 @@
   replies: {/: *trivy}
   exit: 3
   says: no report is for redis
+
+- name: a window leaves out a month's last days
+  gates: "{name: a, scheduled-time: {timeZone: Europe/Berlin, except: {months: [Mar, 6], daysOfMonth: [-3, -2, -1]}}}"
+  args: [--now, "2027-03-29T00:00:00Z"]
+  exit: 3
+  says: except (00:00-24:00 Europe/Berlin on day -3/-2/-1 in Mar/6); not before 2027-03-31T22:00:00Z
+- {name: a window that never opens, gates: "{name: a, scheduled-time: {months: Feb, daysOfMonth: 30}}", exit: 3, says: "which never opens\n"}
+- name: beside one that does
+  gates: "{name: a, scheduled-time: [{days: Sat}, {months: Feb, daysOfMonth: 30}]}"
+  exit: 3
+  says: not before 2027-03-06T00:00:00Z
+- {name: an exception that never holds, gates: "{name: a, scheduled-time: {except: [{months: Jun, daysOfMonth: 31}]}}", exit: 1, says: leaves nothing out}
+- {name: a window with nothing, gates: "{name: a, scheduled-time: {timeZone: UTC}}", exit: 1, says: a window needs start and end}
+- {name: a start alone, gates: "{name: a, scheduled-time: {start: '05:00'}}", exit: 1, says: give both start and end}
+- {name: day zero, gates: "{name: a, scheduled-time: {except: {daysOfMonth: [0]}}}", exit: 1, says: 'scheduled-time.except.daysOfMonth (a): "0" is not a day'}
+- {name: month thirteen, gates: "{name: a, scheduled-time: {months: [13]}}", exit: 1, says: '"13" is not a month'}
+- name: a Blocklist's dates are in its zone
+  gates: "{name: a, blocklist: [all]}"
+  support: &zoned |
+    apiVersion: release-fn.dev/v1alpha1
+    kind: Blocklist
+    metadata: {name: freezes}
+    spec:
+      timeZone: America/Santiago
+      blocks: [{name: all, from: 2027-03-05, until: 2027-09-05}, {name: timed, until: "2027-03-06T00:00:00Z"}]
+  exit: 3
+  says: until 2027-09-05T04:00:00Z # the clocks skip that midnight
+- {name: so is from, gates: "{name: a, blocklist: [all]}", support: *zoned, args: [--now, "2027-03-05T02:59:59Z"], says: not blocked}
+- {name: its times keep their own, gates: "{name: a, blocklist: [timed]}", support: *zoned, exit: 3, says: until 2027-03-06T00:00:00Z}
+- name: a Blocklist in no zone
+  gates: "{name: a, blocklist: [all]}"
+  support: "{apiVersion: release-fn.dev/v1alpha1, kind: Blocklist, metadata: {name: b}, spec: {timeZone: Berlin}}"
+  exit: 1
+  says: not the IANA zone
+
+- name: a value below its threshold
+  gates: &threshold "{name: a, url: 'SERVER/?token=hunter2', expect: 'double(body.result[0]) < 0.01'}"
+  replies: {/: {result: ["0.002"]}}
+  says: 200 OK, and expect is true
+- {name: and above it, gates: *threshold, replies: {/: {result: ["0.2"]}}, exit: 3, says: "expect is false: double(body.result[0]) < 0.01"}
+- {name: no value, gates: *threshold, replies: {/: {result: []}}, exit: 4, says: index out of bounds}
+- {name: NaN, gates: *threshold, replies: {/: {result: [NaN]}}, exit: 4, says: NaN values cannot be ordered}
+- {name: a missing key, gates: *threshold, replies: {/: {results: []}}, exit: 4, says: "no such key: result"}
+- {name: expect replaces 200, gates: "{name: a, url: SERVER, expect: status == 404}", says: "404 Not Found, and expect is true"}
+- {name: a body of text, gates: "{name: a, url: SERVER, expect: body.trim() == 'go'}", replies: {/: "go\n"}, says: expect is true}
+- {name: whole numbers are integers, gates: "{name: a, url: SERVER, expect: body.count + 1 == 3}", replies: {/: {count: 2}}, says: expect is true}
+- {name: no boolean, gates: "{name: a, url: SERVER, expect: body}", replies: {/: hunter2}, exit: 4, says: "gave a string, not true or false"}
+- {name: an error that quotes the body, gates: "{name: a, url: SERVER, expect: 'body[body.key]'}", replies: {/: {key: hunter2}}, exit: 4, says: (withheld)}
+- {name: expect is compiled, gates: "{name: a, url: SERVER, expect: status != '500'}", exit: 1, says: does not compile}
+- {name: an empty expect, gates: "{name: a, url: SERVER, expect: ''}", exit: 1, says: does not compile}
+- {name: expect is a condition, gates: "{name: a, url: SERVER, expect: '200'}", exit: 1, says: must give true or false}
+- {name: expect is for a url, gates: "{name: a, age: 1h, expect: 'true'}", exit: 1, says: is for url gates}

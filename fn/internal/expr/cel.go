@@ -35,6 +35,7 @@ var variableTypes = map[string]*cel.Type{
 	"cluster": cel.MapType(cel.StringType, cel.StringType),
 	"self":    cel.MapType(cel.StringType, cel.DynType),
 	"object":  cel.MapType(cel.StringType, cel.DynType),
+	"status":  cel.IntType,
 	"item":    cel.MapType(cel.StringType, cel.DynType),
 }
 

@@ -3,6 +3,7 @@ package gate
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
@@ -29,7 +30,7 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 	if scheme, _, _ := strings.Cut(literal, "://"); isTemplate {
 		literal = scheme + "://host"
 	}
-	if _, err := web.ParseURL(literal); err != nil {
+	if _, err := web.ParseURL(escapeQuery(literal)); err != nil {
 		e.failf(path, "%v", err)
 	}
 	return func(image string) (*url.URL, error) {
@@ -40,9 +41,31 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 		if fault != nil {
 			return nil, report.Faultf("in its URL, %v", fault.WithID(""))
 		}
-		return web.ParseURL(out.Expand(func(_, value string) string { return strings.ReplaceAll(url.QueryEscape(value), "+", "%20") }))
+		return web.ParseURL(escapeQuery(out.Expand(func(_, value string) string { return escape(value) })))
 	}
 }
+
+func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
+
+// escapeQuery lets a query, such as PromQL, be written plainly in a URL. A value
+// with a character that no URL may hold has not been escaped, so its + is a plus.
+// Only %XX keeps its meaning there, since that is what a template prints.
+func escapeQuery(address string) string {
+	base, query, hasQuery := strings.Cut(strings.TrimSpace(address), "?")
+	if !hasQuery {
+		return base
+	}
+	parameters := strings.Split(query, "&")
+	for i, parameter := range parameters {
+		name, value, _ := strings.Cut(parameter, "=")
+		if strings.ContainsAny(value, " \t\n\"`{}[]<>|^\\") {
+			parameters[i] = name + "=" + escapedTwice.ReplaceAllString(escape(value), "%$1")
+		}
+	}
+	return base + "?" + strings.Join(parameters, "&")
+}
+
+var escapedTwice = regexp.MustCompile(`%25([[:xdigit:]]{2})`)
 
 // get returns the text at a URL, under a name that holds no credential.
 func (e Env) get(ctx context.Context, u *url.URL) (manifest.File, error) {

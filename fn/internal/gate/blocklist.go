@@ -64,13 +64,33 @@ func (e entry) blocklist(timeout time.Duration) blocklist {
 func blocksOf(o krm.Object) ([]schema.Block, report.Results) {
 	var list schema.Blocklist
 	results := o.Decode(&list)
-	for i, block := range list.Spec.Blocks {
+	zone, fault := loadZone(list.Spec.TimeZone)
+	if fault != nil {
+		return nil, append(results, o.Errorf(tree.Path{"spec", "timeZone"}, "%v", fault))
+	}
+	for i := range list.Spec.Blocks {
+		block, path := &list.Spec.Blocks[i], tree.Path{"spec", "blocks", strconv.Itoa(i)}
+		written, _ := path.Lookup(o.Value)
+		block.From.Time = inZone(block.From.Time, tree.At[string](written, "from"), zone)
+		block.Until.Time = inZone(block.Until.Time, tree.At[string](written, "until"), zone)
 		if !block.Until.IsZero() && !block.Until.After(block.From.Time) {
-			results = append(results, o.Errorf(tree.Path{"spec", "blocks", strconv.Itoa(i), "until"},
+			results = append(results, o.Errorf(path.Child("until"),
 				"this is not after from, so nothing is blocked; a date means the start of that day"))
 		}
 	}
 	return list.Spec.Blocks, results
+}
+
+// inZone returns the start of the day in a zone if t was written as a date, and else t.
+func inZone(t time.Time, written string, zone *time.Location) time.Time {
+	start, err := time.ParseInLocation(time.DateOnly, written, zone)
+	if err != nil {
+		return t
+	}
+	if start.Day() != t.Day() { // the clocks skip this midnight
+		_, start = start.ZoneBounds()
+	}
+	return start
 }
 
 func (b blocklist) check(ctx context.Context, env Env) Verdict {

@@ -23,7 +23,8 @@ var typeOf = map[string]string{
 	"scheduled-time":    "scheduled-time",
 	"prometheus-alerts": "prometheus-alerts", "alertmanager": "prometheus-alerts", "matchLabels": "prometheus-alerts", "heartbeat": "prometheus-alerts",
 	"blocklist": "blocklist", "store": "blocklist",
-	"url": "url", "security": "security", "shell": "shell",
+	"url": "url", "expect": "url",
+	"security": "security", "shell": "shell",
 }
 
 func (e entry) failf(path tree.Path, format string, args ...any) {

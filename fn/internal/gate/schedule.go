@@ -17,13 +17,9 @@ func (e entry) schedule() check {
 	var windows []window
 	var names []string
 	for i, given := range e.ScheduledTime {
-		w, fault := parseWindow(given)
+		w, fault := parseWindow(given, "UTC")
 		if fault != nil {
-			at := path.Child(strconv.Itoa(i))
-			if _, isList := e.path.Child(at...).Lookup(e.owner.Value); !isList {
-				at = path
-			}
-			e.failf(at.Child(fault.Path...), fault.Format, fault.Args...)
+			e.failf(e.asWritten(path.Child(strconv.Itoa(i)).Child(fault.Path...)), fault.Format, fault.Args...)
 		}
 		windows, names = append(windows, w), append(names, w.name)
 	}
@@ -33,12 +29,27 @@ func (e entry) schedule() check {
 			if w.contains(env.Now) {
 				return open("inside %s", w.name)
 			}
-			if next := w.next(env.Now); first.IsZero() || next.Before(first) {
+			next := w.next(env.Now)
+			if first.IsZero() || !next.IsZero() && next.Before(first) {
 				first = next
 			}
 		}
 		v := closed("outside %s", report.List(names))
 		v.NotBefore = first
+		if first.IsZero() {
+			v.Reason += ", which never opens"
+		}
 		return v
 	}
+}
+
+// asWritten drops each index of a list that was given as its one element.
+func (e entry) asWritten(path tree.Path) (written tree.Path) {
+	for _, token := range path {
+		_, found := e.path.Child(written...).Child(token).Lookup(e.owner.Value)
+		if found || token != "0" {
+			written = written.Child(token)
+		}
+	}
+	return written
 }

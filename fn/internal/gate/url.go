@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/web"
@@ -11,20 +12,32 @@ import (
 
 func (e entry) url() check {
 	address := e.address(e.URL, tree.Path{"url"})
+	judge := isOK
+	if slices.Contains(e.fields(), "expect") {
+		judge = e.expect().judge
+	}
 	return func(ctx context.Context, env Env) Verdict {
 		u, err := address("")
 		if err = cmp.Or(env.network(), err); err != nil {
 			return unknown("%w", err)
 		}
-		switch reply, err := env.Web.Do(ctx, web.Request{URL: u}); {
-		case err != nil:
+		reply, err := env.Web.Do(ctx, web.Request{URL: u})
+		if err != nil {
 			return unknown("%w", err)
-		case reply.Code == http.StatusOK:
-			return open("%s gave %s", web.Show(u), reply.Status())
-		case reply.Code/100 == 3:
-			return closed("%s gave %s, and redirects are not followed", web.Show(u), reply.Status())
-		default:
-			return closed("%s gave %s, not 200", web.Show(u), reply.Status())
 		}
+		v := judge(ctx, reply)
+		v.Reason = web.Show(u) + " gave " + reply.Status() + v.Reason
+		return v
 	}
+}
+
+// isOK judges a reply where the gate has no expect. Its reason follows the reply's status.
+func isOK(_ context.Context, reply web.Reply) Verdict {
+	switch {
+	case reply.Code == http.StatusOK:
+		return Verdict{State: Open}
+	case reply.Code/100 == 3:
+		return closed(", and redirects are not followed")
+	}
+	return closed(", not 200")
 }

@@ -14,12 +14,16 @@ import (
 
 const day = 24 * time.Hour
 
-// window is a span of the clock on the wall in some zone. When clocks go back,
-// a time that the wall shows twice is inside both times.
+// searchYears is the longest gap between two of any date on one day of the week.
+const searchYears = 40
+
+// window is a span of the clock on the wall in some zone, less its exceptions.
+// When clocks go back, a time that the wall shows twice is inside both times.
 type window struct {
 	start, end time.Duration // since midnight
 	zone       *time.Location
-	days       [7]bool
+	calendar   calendar
+	except     []window
 	name       string
 }
 
@@ -48,106 +52,136 @@ func parseClock(text string) (time.Duration, string, *report.Fault) {
 		parts[4], parts[1], parts[2])
 }
 
-// parseWindow gives its fault the path of the field.
-func parseWindow(given schema.Window) (w window, fault *report.Fault) {
-	var startZone, endZone string
-	if w.start, startZone, fault = parseClock(given.Start); fault != nil {
-		return w, fault.Under("start")
+// parseWindow gives its fault the path of the field. outerZone is for a window that names none.
+func parseWindow(given schema.Window, outerZone string) (w window, fault *report.Fault) {
+	zone, fault := w.parseHours(given, outerZone)
+	if fault != nil {
+		return w, fault
 	}
-	if w.end, endZone, fault = parseClock(given.End); fault != nil {
-		return w, fault.Under("end")
+	if w.zone, fault = loadZone(zone); fault != nil {
+		return w, fault.Under("timeZone")
 	}
-	zone := cmp.Or(given.TimeZone, startZone, endZone, "UTC")
-	switch {
-	case cmp.Or(startZone, zone) != zone || cmp.Or(endZone, zone) != zone:
-		return w, report.Faultf("start, end and timeZone name different zones; give one, as timeZone")
-	case w.start == day:
-		return w, report.Faultf("a day starts at 00:00").Under("start")
-	case w.start == w.end:
-		return w, report.Faultf("start and end are the same; a whole day is 00:00 to 24:00")
+	if w.calendar, fault = parseCalendar(given); fault != nil {
+		return w, fault
 	}
-	if w.zone = loadZone(zone); w.zone == nil {
-		return w, report.Faultf("%q is not the IANA zone of a place, such as Europe/Berlin or America/New_York", zone).Under("timeZone")
+	if given.Start == "" && w.calendar.name == "" && len(given.Except) == 0 {
+		return w, report.Faultf("a window needs start and end, or one of days, months, daysOfMonth and except")
 	}
-	if w.days, fault = parseDays(given.Days); fault != nil {
-		return w, fault.Under("days")
+	var names []string
+	for i, exception := range given.Except {
+		inner, fault := parseWindow(exception, zone)
+		if fault == nil && inner.next(time.Unix(0, 0)).IsZero() {
+			fault = report.Faultf("no time is inside this window, so it leaves nothing out")
+		}
+		if fault != nil {
+			return w, fault.Under("except", strconv.Itoa(i))
+		}
+		w.except, names = append(w.except, inner), append(names, inner.name)
 	}
-	clock := func(text string) string { return text[:clockTime.FindStringSubmatchIndex(text)[8]] }
-	if w.name = strings.TrimSpace(clock(given.Start)) + "-" + strings.TrimSpace(clock(given.End)) + " " + zone; given.Days != nil {
-		w.name += " on " + strings.Join(given.Days, "/")
+	w.name += " " + zone + w.calendar.name
+	if names != nil {
+		w.name += " except (" + report.List(names) + ")"
 	}
 	return w, nil
 }
 
-func loadZone(name string) *time.Location {
-	if t, err := time.Parse("-07:00", name); err == nil {
-		_, offset := t.Zone()
-		return time.FixedZone(name, offset)
+// parseHours sets the start, the end and the first part of the name, and returns the zone's name.
+func (w *window) parseHours(given schema.Window, outerZone string) (zone string, fault *report.Fault) {
+	if (given.Start == "") != (given.End == "") {
+		return "", report.Faultf("give both start and end, or neither for the whole day")
 	}
-	// Local differs from machine to machine, and EST and MST keep no daylight saving.
-	if name == "Local" || name == "EST" || name == "MST" {
-		return nil
+	start, end := cmp.Or(given.Start, "00:00"), cmp.Or(given.End, "24:00")
+	var startZone, endZone string
+	if w.start, startZone, fault = parseClock(start); fault != nil {
+		return "", fault.Under("start")
 	}
-	zone, _ := time.LoadLocation(name)
-	return zone
+	if w.end, endZone, fault = parseClock(end); fault != nil {
+		return "", fault.Under("end")
+	}
+	zone = cmp.Or(given.TimeZone, startZone, endZone, outerZone)
+	switch {
+	case cmp.Or(startZone, zone) != zone || cmp.Or(endZone, zone) != zone:
+		return "", report.Faultf("start, end and timeZone name different zones; give one, as timeZone")
+	case w.start == day:
+		return "", report.Faultf("a day starts at 00:00").Under("start")
+	case w.start == w.end:
+		return "", report.Faultf("start and end are the same; a whole day is 00:00 to 24:00")
+	}
+	clock := func(text string) string { return strings.TrimSpace(text[:clockTime.FindStringSubmatchIndex(text)[8]]) }
+	w.name = clock(start) + "-" + clock(end)
+	return zone, nil
 }
 
-func parseDays(given []string) (days [7]bool, fault *report.Fault) {
-	if given == nil {
-		given = []string{"Sun-Sat"}
+func loadZone(name string) (*time.Location, *report.Fault) {
+	if t, err := time.Parse("-07:00", name); err == nil {
+		_, offset := t.Zone()
+		return time.FixedZone(name, offset), nil
 	}
-	weekday := func(text string) int {
-		text = strings.ToLower(strings.TrimSpace(text))
-		for d := range 7 {
-			if len(text) >= 3 && strings.HasPrefix(strings.ToLower(time.Weekday(d).String()), text) {
-				return d
-			}
-		}
-		return -1
+	zone, err := time.LoadLocation(name)
+	// Local differs from machine to machine, and EST and MST keep no daylight saving.
+	if err != nil || name == "Local" || name == "EST" || name == "MST" {
+		return nil, report.Faultf("%q is not the IANA zone of a place, such as Europe/Berlin or America/New_York", name)
 	}
-	for span := range strings.SplitSeq(strings.Join(given, ","), ",") {
-		from, to, isRange := strings.Cut(span, "-")
-		if !isRange {
-			to = from
-		}
-		first, last := weekday(from), weekday(to)
-		if first < 0 || last < 0 {
-			return days, report.Faultf("%q is not a day such as Mon, or a range such as Mon-Fri", span)
-		}
-		for days[first] = true; first != last; days[first] = true {
-			first = (first + 1) % 7
-		}
+	return zone, nil
+}
+
+// wall returns what the clock on the wall shows, as a time in UTC.
+func (w window) wall(t time.Time) time.Time {
+	_, offset := t.In(w.zone).Zone()
+	return t.UTC().Add(time.Duration(offset) * time.Second)
+}
+
+// spans is contains without the exceptions.
+func (w window) spans(t time.Time) bool {
+	wall := w.wall(t)
+	clock := wall.Sub(wall.Truncate(day))
+	if w.start < w.end {
+		return clock >= w.start && clock < w.end && w.calendar.has(wall)
 	}
-	return days, nil
+	return clock >= w.start && w.calendar.has(wall) || clock < w.end && w.calendar.has(wall.Add(-day))
 }
 
 func (w window) contains(t time.Time) bool {
-	t = t.In(w.zone)
-	hour, minute, second := t.Clock()
-	wall := time.Duration(hour*3600+minute*60+second) * time.Second
-	today, yesterday := w.days[t.Weekday()], w.days[(t.Weekday()+6)%7]
-	if w.start < w.end {
-		return today && wall >= w.start && wall < w.end
-	}
-	return today && wall >= w.start || yesterday && wall < w.end
+	return w.spans(t) && !slices.ContainsFunc(w.except, func(e window) bool { return e.contains(t) })
 }
 
-// next returns when the window opens after a time outside it. That is when the
-// wall shows its start, or when the clocks change.
+// next returns the first time from t on that is inside, or zero if there is none.
 func (w window) next(t time.Time) time.Time {
-	for {
-		t = t.In(w.zone)
-		_, seconds := t.Zone()
-		offset := time.Duration(seconds) * time.Second
-		start := t.Add(offset).Truncate(day).Add(w.start - offset)
-		if !start.After(t) {
-			start = start.Add(day)
-		}
-		if _, change := t.ZoneBounds(); change.After(t) && change.Before(start) {
-			start = change
-		}
-		if t = start; w.contains(t) {
+	for last := t.AddDate(searchYears, 0, 1); t.Before(last); t = w.steadyUntil(t) {
+		if w.contains(t) {
 			return t
 		}
 	}
+	return time.Time{}
+}
+
+// steadyUntil returns a later time, before which contains gives what it gives for t.
+func (w window) steadyUntil(t time.Time) time.Time {
+	until := w.nextEdge(t)
+	if !w.spans(t) {
+		return until
+	}
+	for _, e := range w.except {
+		change := e.steadyUntil(t)
+		if e.contains(t) {
+			return change
+		}
+		if change.Before(until) {
+			until = change
+		}
+	}
+	return until
+}
+
+// nextEdge returns when the wall next shows the start or the end, or the clocks change.
+func (w window) nextEdge(t time.Time) time.Time {
+	wall := w.wall(t)
+	clock := wall.Sub(wall.Truncate(day))
+	until := func(edge time.Duration) time.Duration { return cmp.Or((edge-clock+day)%day, day) }
+	edge := t.Add(min(until(w.start), until(w.end)))
+	_, change := t.In(w.zone).ZoneBounds()
+	if change.After(t) && change.Before(edge) {
+		return change
+	}
+	return edge
 }
