@@ -385,7 +385,8 @@ spec:
                       - allow
                       type: string
                     prometheus-alerts:
-                      description: Open while none of these alerts is firing.
+                      description: Open while none of these alerts is firing. Each
+                        is a name or a regular expression.
                       items:
                         type: string
                       type: array
@@ -409,6 +410,9 @@ spec:
                           description: 'The most distinct CVEs of each severity: critical,
                             high, medium, low, negligible, unknown.'
                           type: object
+                        fixable:
+                          description: Counts only the findings that have a fix.
+                          type: boolean
                         from:
                           description: 'In place of url: the sources that hold the
                             reports.'
@@ -440,6 +444,18 @@ spec:
                           description: How old a report may be.
                           pattern: ^(0|([0-9]*\.?[0-9]+(ns|us|µs|ms|s|m|h))+)$
                           type: string
+                        noOS:
+                          description: Patterns for the images, such as those from
+                            scratch, whose report may show that no package was examined.
+                          items:
+                            type: string
+                          type: array
+                        platforms:
+                          description: The platforms, such as linux/arm64, that each
+                            need a report.
+                          items:
+                            type: string
+                          type: array
                         url:
                           description: Where Trivy's or Grype's JSON is. With {{ .image
                             }} it is asked once for each image.

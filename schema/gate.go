@@ -10,7 +10,7 @@ type Gate struct {
 
 	ScheduledTime []Window `json:"scheduled-time" is:"one" doc:"Open inside any of these windows."`
 
-	PrometheusAlerts []string        `json:"prometheus-alerts" doc:"Open while none of these alerts is firing."`
+	PrometheusAlerts []string        `json:"prometheus-alerts" doc:"Open while none of these alerts is firing. Each is a name or a regular expression."`
 	Alertmanager     string          `json:"alertmanager" doc:"prometheus-alerts: the server's URL, in place of --alertmanager."`
 	MatchLabels      map[string]Text `json:"matchLabels" doc:"prometheus-alerts: count only the alerts with these labels."`
 	Heartbeat        string          `json:"heartbeat" doc:"prometheus-alerts: an alert that must be there, such as Watchdog."`
@@ -43,12 +43,15 @@ type Window struct {
 
 // Security limits the known vulnerabilities of each image.
 type Security struct {
-	URL    string         `json:"url" doc:"Where Trivy's or Grype's JSON is. With {{ .image }} it is asked once for each image."`
-	From   []Source       `json:"from" is:"one" doc:"In place of url: the sources that hold the reports."`
-	CVEs   map[string]int `json:"cves" is:"required" doc:"The most distinct CVEs of each severity: critical, high, medium, low, negligible, unknown."`
-	Images []string       `json:"images" doc:"Patterns for the images that need a report. The default is all."`
-	Ignore []Exception    `json:"ignore" doc:"Findings that do not count."`
-	MaxAge Duration       `json:"maxAge" doc:"How old a report may be."`
+	URL       string         `json:"url" doc:"Where Trivy's or Grype's JSON is. With {{ .image }} it is asked once for each image."`
+	From      []Source       `json:"from" is:"one" doc:"In place of url: the sources that hold the reports."`
+	CVEs      map[string]int `json:"cves" is:"required" doc:"The most distinct CVEs of each severity: critical, high, medium, low, negligible, unknown."`
+	Images    []string       `json:"images" doc:"Patterns for the images that need a report. The default is all."`
+	NoOS      []string       `json:"noOS" doc:"Patterns for the images, such as those from scratch, whose report may show that no package was examined."`
+	Platforms []string       `json:"platforms" doc:"The platforms, such as linux/arm64, that each need a report."`
+	Fixable   bool           `json:"fixable" doc:"Counts only the findings that have a fix."`
+	Ignore    []Exception    `json:"ignore" doc:"Findings that do not count."`
+	MaxAge    Duration       `json:"maxAge" doc:"How old a report may be."`
 }
 
 // Exception is a vulnerability that has been accepted.

@@ -91,7 +91,7 @@ func TestTheFunctionOpensNoConnectionByDefault(t *testing.T) {
 	var requests atomic.Int32
 	server := serve(t, func(http.ResponseWriter, *http.Request) { requests.Add(1) })
 	release := gated(strings.ReplaceAll(`{name: a, url: URL}, {name: b, prometheus-alerts: [x], alertmanager: URL}, {name: c, blocklist: [x], store: URL},
-    {name: d, security: {url: URL, cves: {high: 0}}}, {name: e, shell: {image: busybox}}`, "URL", server))
+    {name: d, security: {url: URL, cves: {high: 0}, images: ["a:1"]}}, {name: e, shell: {image: busybox}}`, "URL", server))
 
 	o := run(t, resourceList(release, account))
 	o.require(t, 0, "--allow-containers", "name: web")
@@ -146,6 +146,23 @@ func TestATokenReachesItsOwnOriginAlone(t *testing.T) {
 	assert.Equal(t, []string{"own:", "other:"}, ask(strings.Replace(own, "127.0.0.1", "localhost", 1), own), "another host")
 	assert.Equal(t, []string{"own:Basic bWU6cHc=", "other:"}, ask("https://example.com", strings.Replace(own, "//", "//me:pw@", 1)), "a password in the URL")
 	run(t, "", "RELEASE_FN_TOKENS="+marker, "gates", "-r", write(t, header)).require(t, 2, "entry 1 is not of the form")
+}
+
+func TestHeadersReachTheirOwnOriginAlone(t *testing.T) {
+	seen := make(chan string, 2)
+	note := func(r *http.Request) { seen <- r.Header.Get("Authorization") + "|" + r.Header.Get("X-Scope-OrgID") }
+	other := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		note(r)
+		respond(w, "[]")
+	})
+	own := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		note(r)
+		http.Redirect(w, r, other, http.StatusFound)
+	})
+	release := write(t, gated("{name: a, prometheus-alerts: [x], alertmanager: '"+own+"'}"))
+	run(t, "", "RELEASE_FN_HEADERS="+own+"=Authorization: Basic hunter2==,"+own+"=X-Scope-OrgID: a,b", "gates", "-r", release).require(t, 0)
+	assert.Equal(t, []string{"Basic hunter2==|a,b", "|"}, []string{<-seen, <-seen})
+	run(t, "", "RELEASE_FN_HEADERS="+own+"=hunter2", "gates", "-r", release).require(t, 2, "entry 1 has no header")
 }
 
 func TestTLSIsVerified(t *testing.T) {

@@ -26,14 +26,20 @@ func (a *app) addNetworkFlags(cmd *cobra.Command) {
 
 // connected returns the options, with a client if the network is allowed.
 func (a *app) connected(ctx context.Context) (options pipeline.Options, err error) {
-	if options = a.options; !a.network.allowed {
+	options = a.options
+	if !a.network.allowed {
 		return options, nil
 	}
 	tokens, err := web.ParseTokens(a.getenv(envPrefix + "TOKENS"))
 	if err != nil {
 		return options, usagef("%sTOKENS: %w", envPrefix, err)
 	}
-	if options.Web = web.NewClient(tokens); a.network.caFile == "" {
+	headers, err := web.ParseHeaders(a.getenv(envPrefix + "HEADERS"))
+	if err != nil {
+		return options, usagef("%sHEADERS: %w", envPrefix, err)
+	}
+	options.Web = web.NewClient(tokens).WithHeaders(headers)
+	if a.network.caFile == "" {
 		return options, nil
 	}
 	roots, err := a.read(ctx, a.network.caFile)

@@ -61,6 +61,12 @@
   replies: {/api/v2/alerts: [{labels: {alertname: Watchdog, env: test}}]}
   exit: 4
   says: the heartbeat Watchdog is not there
+- name: names and labels may be patterns, which leave out the heartbeat
+  gates: "{name: a, prometheus-alerts: ['.*'], alertmanager: SERVER, heartbeat: Watchdog, matchLabels: {env: 'prod-.*'}}"
+  replies: {/api/v2/alerts: [{labels: {alertname: Watchdog, env: prod-eu}}, {labels: {alertname: A, env: prod-eu}}, {labels: {alertname: B, env: test}}]}
+  exit: 3
+  says: "firing: A\n"
+- {name: a glob is no pattern, gates: "{name: a, prometheus-alerts: ['High*']}", exit: 1, says: any text is .*}
 - name: HTML in place of alerts
   gates: &alerts "{name: a, prometheus-alerts: [A], alertmanager: SERVER}"
   replies: {/api/v2/alerts: <html>}
@@ -92,6 +98,12 @@
   support: &smoke "{apiVersion: release-fn.dev/v1alpha1, kind: Gate, metadata: {name: smoke}, spec: {url: SERVER}}"
   exit: 3
   says: smoke is blocked by its Gate, which is closed
+- name: an override does not reach the Gates of a blocklist
+  gates: "{name: a, blocklist: [smoke]}, {name: smoke, age: 1h}"
+  support: *smoke
+  args: [--override, smoke, --reason, a fix]
+  exit: 3
+  says: smoke is blocked by its Gate
 - {name: a name that nothing could block, gates: "{name: a, blocklist: [smoke, other]}", support: *smoke, replies: {/: ok}, exit: 4, says: no Gate named other}
 
 - name: a CVE in two packages counts once
@@ -108,7 +120,7 @@
       - Vulnerabilities: [{VulnerabilityID: CVE-1, Severity: HIGH}]
   says: nginx:1 is within the limits
 - name: an unlisted higher severity allows none
-  gates: "{name: a, security: {url: SERVER, cves: {medium: 9}}}"
+  gates: "{name: a, security: {url: SERVER, cves: {medium: 9}, images: ['nginx:1']}}"
   replies: {/: *trivy}
   exit: 3
   says: "1 high where 0 may be: CVE-1"
@@ -126,6 +138,7 @@
   says: images matches none
 - name: a stale report
   gates: "{name: a, security: {url: SERVER, cves: {high: 1}, maxAge: 24h}}"
+  images: [nginx:1]
   replies: {/: *trivy}
   exit: 4
   says: is stale
@@ -144,16 +157,47 @@
       - {vulnerability: {id: CVE-6}}
   exit: 3
   says: "has 2 high where 1 may be: CVE-3, CVE-5\n"
-- {name: a clean Trivy report has no Results, gates: *scan, replies: {/: {SchemaVersion: 2, ArtifactName: a}}, says: within}
+- {name: with no image a report is no evidence, gates: *scan, replies: {/: *trivy}, exit: 4, says: no object has an image}
+- {name: nor with a pattern, gates: "{name: a, security: {url: SERVER, cves: {high: 1}, images: [nginx]}}", replies: {/: *trivy}, exit: 4, says: no object has an image}
+- {name: a clean Trivy report, gates: *scan, images: [a], replies: {/: {SchemaVersion: 2, ArtifactName: a, Metadata: {OS: {Family: alpine}}}}, says: within}
+- name: a Trivy report that examined nothing
+  gates: *scan
+  images: [a]
+  replies: {/: &nothing {SchemaVersion: 2, ArtifactName: a, Metadata: {OS: {Family: none}}, Results: [{Class: secret}]}}
+  exit: 4
+  says: list it in noOS
+- {name: unless it is in noOS, gates: "{name: a, security: {url: SERVER, cves: {high: 1}, noOS: [a]}}", images: [a], replies: {/: *nothing}, says: within}
+- {name: a Grype report that examined nothing, gates: *scan, images: [a], replies: {/: {matches: [], distro: {name: ""}, source: {target: {userInput: a}}}}, exit: 4, says: noOS}
+- name: every CVE of an advisory counts, at its worst
+  gates: "{name: a, security: {url: SERVER, cves: {high: 0}, ignore: [{id: CVE-1}]}}"
+  images: [a]
+  replies:
+    /: &advisory
+      source: {target: {userInput: a, os: linux, architecture: amd64}}
+      matches:
+      - {vulnerability: {id: CVE-2, severity: Low, fix: {state: fixed}}}
+      - {vulnerability: {id: GHSA-x, severity: High, fix: {state: not-fixed}}, relatedVulnerabilities: [{id: CVE-1}, {id: CVE-2}]}
+  exit: 3
+  says: "a on linux/amd64 has 1 high where 0 may be: CVE-2"
+- {name: an advisory can be ignored whole, gates: "{name: a, security: {url: SERVER, cves: {high: 0}, ignore: [{id: GHSA-x}]}}", images: [a], replies: {/: *advisory}, says: within}
+- {name: fixable counts only what has a fix, gates: "{name: a, security: {url: SERVER, cves: {low: 0}, fixable: true}}", images: [a], replies: {/: *advisory}, exit: 3, says: "has 1 low where"}
+- name: each platform needs a report
+  gates: "{name: a, security: {url: SERVER, cves: {high: 9}, platforms: [linux/amd64, linux/arm64]}}"
+  images: [a]
+  replies: {/: *advisory}
+  exit: 4
+  says: no report is for a on linux/arm64
+- {name: an empty id to ignore, gates: "{name: a, security: {url: SERVER, cves: {high: 0}, ignore: [{id: ''}]}}", exit: 1, says: name the CVE}
 - {name: a Grype report of a folder is for no image, gates: *scan, images: [a], replies: {/: {matches: [], source: {target: a}}}, exit: 4, says: no report is for a}
-- {name: an empty report, gates: *scan, replies: {/: {}}, exit: 4, says: not a JSON report}
-- {name: an old Trivy report, gates: *scan, replies: {/: [{Target: a}]}, exit: 4, says: schema version 2}
-- {name: a report that is cut short, gates: *scan, replies: {/: '{"SchemaVersion": 2, "ArtifactName": "a"'}, exit: 4, says: not a JSON report}
+- {name: an empty report, gates: *scan, images: [a], replies: {/: {}}, exit: 4, says: not a JSON report}
+- {name: an old Trivy report, gates: *scan, images: [a], replies: {/: [{Target: a}]}, exit: 4, says: schema version 2}
+- {name: a report that is cut short, gates: *scan, images: [a], replies: {/: '{"SchemaVersion": 2, "ArtifactName": "a"'}, exit: 4, says: not a JSON report}
 - name: a report from a Secret is not quoted
   gates: "{name: a, security: {from: {kind: Secret, name: s, path: r}, cves: {high: 0}}}"
+  images: [a]
   support: |
     {apiVersion: v1, kind: Secret, metadata: {name: s}, stringData: {r:
-      '{"SchemaVersion": 2, "ArtifactName": "hunter2", "Results": [{"Vulnerabilities": [{"VulnerabilityID": "hunter2", "Severity": "HIGH"}]}]}'}}
+      '{"SchemaVersion": 2, "ArtifactName": "hunter2", "Metadata": {"RepoTags": ["a"]}, "Results": [{"Vulnerabilities": [{"VulnerabilityID": "hunter2", "Severity": "HIGH"}]}]}'}}
   exit: 3
   says: 1 high where 0 may be
 
@@ -251,7 +295,7 @@
   says: 200 OK, and expect is true
 - {name: and above it, gates: *threshold, replies: {/: {result: ["0.2"]}}, exit: 3, says: "expect is false: double(body.result[0]) < 0.01"}
 - {name: no value, gates: *threshold, replies: {/: {result: []}}, exit: 4, says: index out of bounds}
-- {name: NaN, gates: *threshold, replies: {/: {result: [NaN]}}, exit: 4, says: NaN values cannot be ordered}
+- {name: NaN, gates: *threshold, replies: {/: {result: [NaN]}}, exit: 3, says: expect is false}
 - {name: a missing key, gates: *threshold, replies: {/: {results: []}}, exit: 4, says: "no such key: result"}
 - {name: expect replaces 200, gates: "{name: a, url: SERVER, expect: status == 404}", says: "404 Not Found, and expect is true"}
 - {name: a body of text, gates: "{name: a, url: SERVER, expect: body.trim() == 'go'}", replies: {/: "go\n"}, says: expect is true}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/pattern"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -73,7 +73,7 @@ func target(p pair, namesakes []object) tree.Map {
 	exactly := func(text string) string {
 		if text == "" {
 			return "^$"
-		} else if mutation.IsLiteral(text) {
+		} else if pattern.IsLiteral(text) {
 			return text
 		}
 		return regexp.QuoteMeta(text)

@@ -62,11 +62,23 @@ func TestAlertmanager(t *testing.T) {
 	a.alert(t, "Resolved", -time.Minute)
 	a.post(t, "silences", `{"matchers": [{"name": "alertname", "value": "Silenced|Watchdog", "isRegex": true}], "createdBy": "test", "comment": "test", `+span(time.Hour)+`}`)
 	for gate, code := range map[string]int{
-		"[Outage, Other]": 3, "[Inhibited]": 3, "[Silenced, Resolved]": 0,
+		"[Outage, Other]": 3, "[Inhibited]": 3, "['Out.*']": 3, "['Sil.*']": 0, "[Silenced, Resolved]": 0,
 		"[Other], heartbeat: Watchdog": 0, "[Other], heartbeat: Resolved": 4, "[Outage], matchLabels: {env: prod}": 0,
 	} {
 		o := try(t, gatesCommand(t, "{name: a, prometheus-alerts: "+gate+"}")+" --alertmanager "+string(a))
 		assert.Equal(t, code, o.code, "%s: %+v", gate, o)
+	}
+}
+
+func TestAPromQLThreshold(t *testing.T) {
+	dir := t.TempDir()
+	server := "http://" + serve(t, func(address string) []string {
+		return []string{"prometheus", "--config.file", write(t, dir, "config.yaml", "{}"), "--storage.tsdb.path", dir + "/data", "--web.listen-address", address}
+	})
+	require.Eventually(t, func() bool { return try(t, gatesCommand(t, "{name: a, url: '"+server+"/-/ready'}")).code == 0 }, time.Minute, 100*time.Millisecond)
+	for query, code := range map[string]int{"vector(1 + 1) / 1000": 0, "vector(1 + 1) / 10": 3, `up{job="none"}`: 4, "vector(0) / 0": 3, "sum(": 4} {
+		o := try(t, gatesCommand(t, "{name: a, url: '"+server+"/api/v1/query?query="+query+"', expect: 'double(body.data.result[0].value[1]) < 0.01'}"))
+		assert.Equal(t, code, o.code, "%s: %+v", query, o)
 	}
 }
 
@@ -106,7 +118,7 @@ func TestDeployWaitsForAnAlertAndKeepsThePinnedCommit(t *testing.T) {
 	repo, alerts := newRepository(t), newAlertmanager(t)
 	argo := argocdtest.New(t, `{"source": {"repoURL": "`+repo.locked+`", "targetRevision": "v40"}}`)
 	staging := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, `{"SchemaVersion": 2, "ArtifactName": "shop/web:1.4"}`)
+		_, _ = io.WriteString(w, `{"SchemaVersion": 2, "ArtifactName": "shop/web:1.4", "Metadata": {"OS": {"Family": "alpine"}}}`)
 	}))
 	defer staging.Close()
 	dir := t.TempDir()

@@ -81,7 +81,8 @@ func (e Env) get(ctx context.Context, u *url.URL) (manifest.File, error) {
 
 // describe says what a text is that could not be read.
 func describe(text string) string {
-	switch text = strings.TrimSpace(text); {
+	text = strings.TrimSpace(text)
+	switch {
 	case text == "":
 		return "nothing"
 	case text[0] == '<':

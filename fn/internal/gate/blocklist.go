@@ -116,7 +116,8 @@ func (b blocklist) check(ctx context.Context, env Env) Verdict {
 	}
 	switch {
 	case reasons != nil:
-		if v.Reason = strings.Join(reasons, "; "); !v.NotBefore.After(env.Now) {
+		v.Reason = strings.Join(reasons, "; ")
+		if !v.NotBefore.After(env.Now) {
 			v.NotBefore = time.Time{}
 		}
 		return v
@@ -180,7 +181,8 @@ func (b blocklist) fetch(ctx context.Context, env Env) (blocks []schema.Block, e
 			return nil, notOne
 		}
 		more, faults := blocksOf(o)
-		if blocks = append(blocks, more...); faults != nil {
+		blocks = append(blocks, more...)
+		if faults != nil {
 			return nil, faults[:1]
 		}
 	}

@@ -46,7 +46,8 @@ func (e entry) compile() *Gate {
 		return g
 	}
 	limit := e.Timeout.Or(defaultTimeout)
-	switch g.Type = types[0]; g.Type {
+	g.Type = types[0]
+	switch g.Type {
 	case "age":
 		g.check = e.age()
 	case "scheduled-time":

@@ -10,15 +10,10 @@ import (
 )
 
 func (s security) judgeImage(image Image, scans []scan, env Env) Verdict {
-	var verdicts Verdicts
 	identity := identify(image.name)
-	for _, scan := range scans {
-		if scan.images[identity] || scan.images[digestOf(identity)] {
-			verdicts = append(verdicts, s.judgeScan(image.String(), scan, env))
-		}
-	}
-	if verdicts != nil {
-		return combine(verdicts)
+	own := slices.DeleteFunc(slices.Clone(scans), func(scan scan) bool { return !scan.images[identity] && !scan.images[digestOf(identity)] })
+	if len(own) > 0 {
+		return combine(s.judgePlatforms(image, own, env))
 	}
 	if image.privacy != report.Public { // the reports' names may be close to it
 		return unknown("no report is for %s", image)
@@ -30,8 +25,30 @@ func (s security) judgeImage(image Image, scans []scan, env Env) Verdict {
 	return unknown("no report is for %s; there are reports for %s", image, report.List(subjects))
 }
 
-func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
+// judgePlatforms judges the reports for each platform that is asked for, or else all of them.
+func (s security) judgePlatforms(image Image, scans []scan, env Env) (verdicts Verdicts) {
+	for _, scan := range scans {
+		if s.platforms == nil || slices.ContainsFunc(s.platforms, scan.platform.is) {
+			verdicts = append(verdicts, s.judgeScan(image, scan, env))
+		}
+	}
+	for _, wanted := range s.platforms {
+		if !slices.ContainsFunc(scans, func(scan scan) bool { return scan.platform.is(wanted) }) {
+			verdicts = append(verdicts, unknown("no report is for %s on %s", image, wanted))
+		}
+	}
+	return verdicts
+}
+
+func (s security) judgeScan(image Image, scan scan, env Env) Verdict {
+	subject, scanned := image.String(), ""
+	if scan.platform.Architecture != "" {
+		scanned = report.Faultf("%v", scan.platform.String()).Text(scan.privacy)
+		subject += " on " + scanned
+	}
 	switch {
+	case !scan.examined && !matchesAny(s.noOS, image.name):
+		return unknown("the report for %s shows no system and no package that was examined; if the image has none, list it in noOS", subject)
 	case s.MaxAge.Text != "" && scan.made.IsZero():
 		return unknown("the report for %s has no RFC 3339 time of when it was made, which maxAge needs", subject)
 	case s.MaxAge.Text != "" && env.Now.Sub(scan.made) > s.MaxAge.Duration:
@@ -42,7 +59,7 @@ func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
 		ignored := slices.ContainsFunc(s.Ignore, func(e schema.Exception) bool {
 			return (e.Until.IsZero() || env.Now.Before(e.Until.Time)) && (strings.EqualFold(e.ID, f.id) || strings.EqualFold(e.ID, f.advisory))
 		})
-		if rank, seen := worst[f.id]; !ignored && (!seen || f.rank < rank) {
+		if rank, seen := worst[f.id]; !ignored && (f.fixable || !s.Fixable) && (!seen || f.rank < rank) {
 			worst[f.id] = f.rank
 		}
 	}
@@ -60,5 +77,7 @@ func (s security) judgeScan(subject string, scan scan, env Env) Verdict {
 	if excesses != nil {
 		return closed("%s has %s", subject, strings.Join(excesses, "; "))
 	}
-	return open("%s is within the limits", subject)
+	v := open("%s is within the limits", subject)
+	v.scanned = scanned
+	return v
 }

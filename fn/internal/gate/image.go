@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-containerregistry/pkg/name"
 
+	"github.com/release-fn/release-fn/fn/internal/image"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -68,6 +69,22 @@ func imagePattern(text string) (*regexp.Regexp, error) {
 	return regexp.Compile(`^(?:` + bareStar.ReplaceAllString(text, "$1.*") + `)(?::[\w.-]+)?(?:@.+)?$`)
 }
 
+func matchesAny(patterns []*regexp.Regexp, image string) bool {
+	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(image) })
+}
+
+// namedInFull returns the images that patterns name, if each is one reference with a tag or digest.
+func namedInFull(patterns []string) (images []Image) {
+	for _, text := range patterns {
+		reference := image.Split(text)
+		if _, err := name.ParseReference(text); err != nil || reference.Tag+reference.Digest == "" {
+			return nil
+		}
+		images = append(images, Image{name: text})
+	}
+	return images
+}
+
 // chooseImages returns, once each and in order, the images that match a
 // pattern, or all of them if there is none.
 func chooseImages(images []Image, patterns []*regexp.Regexp) []Image {
@@ -76,7 +93,7 @@ func chooseImages(images []Image, patterns []*regexp.Regexp) []Image {
 	})
 	images = slices.CompactFunc(images, func(a, b Image) bool { return a.name == b.name })
 	return slices.DeleteFunc(images, func(image Image) bool {
-		return patterns != nil && !slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(image.name) })
+		return patterns != nil && !matchesAny(patterns, image.name)
 	})
 }
 

@@ -25,12 +25,16 @@ type scan struct {
 	images   map[string]bool
 	made     time.Time
 	findings []finding
+	// examined is set if the report shows that the scanner found packages to look at.
+	examined bool
+	platform platform
 	privacy  report.Privacy
 }
 
 type finding struct {
 	id, advisory string
 	rank         int // in severities, or -1
+	fixable      bool
 }
 
 func (s scan) subject() string {
@@ -42,17 +46,27 @@ type scanJSON struct {
 	SchemaVersion int
 	ArtifactName  string
 	CreatedAt     string
-	Metadata      struct{ RepoTags, RepoDigests []string }
-	Results       []struct {
-		Vulnerabilities []struct{ VulnerabilityID, Severity string }
+	Metadata      struct {
+		RepoTags, RepoDigests []string
+		OS                    struct{ Family string }
+		ImageConfig           platform
+	}
+	Results []struct {
+		Class           string
+		Vulnerabilities []struct{ VulnerabilityID, Severity, FixedVersion string }
 	}
 
 	Matches []struct {
-		Vulnerability          struct{ ID, Severity string }
+		Vulnerability struct {
+			ID, Severity string
+			Fix          struct{ State string }
+		}
 		RelatedVulnerabilities []struct{ ID string }
 	}
-	Source     *struct{ Target json.RawMessage }
-	Descriptor *struct{ Timestamp string }
+	IgnoredMatches []struct{}
+	Distro         struct{ Name string }
+	Source         *struct{ Target json.RawMessage }
+	Descriptor     *struct{ Timestamp string }
 }
 
 // readScans reads one report, several in a row, or a list of them.
@@ -101,17 +115,19 @@ func (s *scan) isOf(images ...string) {
 	}
 }
 
-func (s *scan) found(id, advisory, severity string) {
-	s.findings = append(s.findings, finding{id, advisory, slices.Index(severities, strings.ToLower(cmp.Or(severity, "unknown")))})
+func (s *scan) found(id, advisory, severity string, fixable bool) {
+	s.findings = append(s.findings, finding{id, advisory, slices.Index(severities, strings.ToLower(cmp.Or(severity, "unknown"))), fixable})
 }
 
 func (s *scan) readTrivy(d scanJSON) {
 	s.name = d.ArtifactName
 	s.made, _ = schema.ParseTime(d.CreatedAt) // only maxAge needs it
 	s.isOf(slices.Concat([]string{d.ArtifactName}, d.Metadata.RepoTags, d.Metadata.RepoDigests)...)
+	s.platform, s.examined = d.Metadata.ImageConfig, d.Metadata.OS.Family != "" && d.Metadata.OS.Family != "none"
 	for _, result := range d.Results {
+		s.examined = s.examined || slices.Contains([]string{"", "os-pkgs", "lang-pkgs"}, result.Class)
 		for _, v := range result.Vulnerabilities {
-			s.found(v.VulnerabilityID, "", v.Severity)
+			s.found(v.VulnerabilityID, "", v.Severity, v.FixedVersion != "")
 		}
 	}
 }
@@ -121,21 +137,30 @@ func (s *scan) readGrype(d scanJSON) {
 		s.made, _ = schema.ParseTime(d.Descriptor.Timestamp) // only maxAge needs it
 	}
 	var image struct {
-		UserInput, ManifestDigest string
-		Tags, RepoDigests         []string
+		UserInput, ManifestDigest             string
+		OS, Architecture, ArchitectureVariant string
+		Tags, RepoDigests                     []string
 	}
 	// For a folder or an SBOM the target is a string, and names no image.
 	if d.Source != nil && json.Unmarshal(d.Source.Target, &image) == nil {
-		s.name = image.UserInput
+		s.name, s.platform = image.UserInput, platform{image.OS, image.Architecture, image.ArchitectureVariant}
 		s.isOf(slices.Concat([]string{image.UserInput, "@" + image.ManifestDigest}, image.Tags, image.RepoDigests)...)
 	}
+	s.examined = d.Distro.Name != "" || len(d.Matches)+len(d.IgnoredMatches) > 0
 	for _, m := range d.Matches {
-		id := m.Vulnerability.ID
+		v := m.Vulnerability
+		var ids []string // an advisory counts as each of its CVEs
 		for _, related := range m.RelatedVulnerabilities {
-			if !strings.HasPrefix(id, "CVE-") && strings.HasPrefix(related.ID, "CVE-") {
-				id = related.ID
+			if strings.HasPrefix(related.ID, "CVE-") {
+				ids = append(ids, related.ID)
 			}
 		}
-		s.found(id, m.Vulnerability.ID, m.Vulnerability.Severity)
+		advisory := v.ID
+		if ids == nil || strings.HasPrefix(v.ID, "CVE-") {
+			ids, advisory = append(ids, v.ID), ""
+		}
+		for _, id := range ids {
+			s.found(id, advisory, v.Severity, v.Fix.State == "fixed")
+		}
 	}
 }

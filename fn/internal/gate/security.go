@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -19,34 +20,42 @@ import (
 // security is a gate on scan reports.
 type security struct {
 	schema.Security
-	sources  source.Scope
-	address  address
-	perImage bool
-	patterns []*regexp.Regexp
+	sources        source.Scope
+	address        address
+	perImage       bool
+	patterns, noOS []*regexp.Regexp
+	platforms      []platform
 	// limits has an entry for each severity that is limited.
 	limits map[string]int
 }
 
 const reportsAtOnce = 8
 
-var usesImage = regexp.MustCompile(`\{\{[^}]*[^\w]\.image\b|\{\{\.image\b`)
-
 func (e entry) security() check {
 	s, path := security{Security: *e.Security, sources: e.sources, limits: map[string]int{}}, tree.Path{"security"}
 	if (s.URL == "") == (len(s.From) == 0) {
 		e.failf(path, "give either url or from")
 	} else if s.URL != "" {
-		s.address, s.perImage = e.address(s.URL, path.Child("url"), "image"), usesImage.MatchString(s.URL)
+		s.address = e.address(s.URL, path.Child("url"), "image")
+		template, fault := expr.ParseTemplate(s.URL, append(tree.Keys(e.sources.Variables), "image", "cluster", "self"))
+		s.perImage = fault == nil && template.Reads.Touches("image")
 	}
 	for _, from := range s.From {
 		if err := e.sources.Check(from); err != nil {
 			e.failf(path.Child("from"), "%v", err)
 		}
 	}
-	for i, text := range s.Images {
-		pattern, err := imagePattern(text)
-		if s.patterns = append(s.patterns, pattern); err != nil {
-			e.failf(path.Child("images", strconv.Itoa(i)), "%v", err)
+	s.patterns, s.noOS = e.imagePatterns(s.Images, path.Child("images")), e.imagePatterns(s.NoOS, path.Child("noOS"))
+	for i, text := range s.Platforms {
+		p, ok := parsePlatform(text)
+		if !ok {
+			e.failf(path.Child("platforms", strconv.Itoa(i)), "%q is not a platform such as linux/arm64", text)
+		}
+		s.platforms = append(s.platforms, p)
+	}
+	for i, exception := range s.Ignore {
+		if strings.TrimSpace(exception.ID) == "" {
+			e.failf(path.Child("ignore", strconv.Itoa(i), "id"), "name the CVE or advisory to ignore")
 		}
 	}
 	if s.CVEs != nil && len(s.CVEs) == 0 {
@@ -54,7 +63,8 @@ func (e entry) security() check {
 	}
 	for _, key := range tree.Keys(s.CVEs) {
 		severity := strings.ToLower(key)
-		if s.limits[severity] = s.CVEs[key]; !slices.Contains(severities, severity) {
+		s.limits[severity] = s.CVEs[key]
+		if !slices.Contains(severities, severity) {
 			e.failf(path.Child("cves", key), "the severities are %s%s", report.List(severities), schema.Suggest(severity, severities))
 		} else if s.CVEs[key] < 0 {
 			e.failf(path.Child("cves", key), "must not be negative")
@@ -72,6 +82,17 @@ func (e entry) security() check {
 	return s.check
 }
 
+func (e entry) imagePatterns(texts []string, path tree.Path) (patterns []*regexp.Regexp) {
+	for i, text := range texts {
+		compiled, err := imagePattern(text)
+		if err != nil {
+			e.failf(path.Child(strconv.Itoa(i)), "%v", err)
+		}
+		patterns = append(patterns, compiled)
+	}
+	return patterns
+}
+
 func hasKey(m map[string]int, key string) bool {
 	_, has := m[key]
 	return has
@@ -79,6 +100,9 @@ func hasKey(m map[string]int, key string) bool {
 
 func (s security) check(ctx context.Context, env Env) Verdict {
 	images := chooseImages(env.Images, s.patterns)
+	if len(env.Images) == 0 {
+		images = namedInFull(s.Images)
+	}
 	switch {
 	case len(images) == 0 && len(env.Images) > 0:
 		var names []string
@@ -86,8 +110,10 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 			names = append(names, image.String())
 		}
 		return unknown("images matches none of the objects' images: %s", report.List(names))
-	case len(images) == 0 && s.perImage:
-		return unknown("its url needs an image, and there is no object with one: give the manifests")
+	case len(images) == 0 && s.address != nil && env.network() != nil:
+		return unknown("%w", env.network())
+	case len(images) == 0:
+		return unknown("no object has an image: give the manifests, or name each image under images, with its tag or digest")
 	}
 	verdicts := make(Verdicts, len(images))
 	if s.perImage {
@@ -108,11 +134,6 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 	}
 	for i, image := range images {
 		verdicts[i] = s.judgeImage(image, scans, env)
-	}
-	if len(images) == 0 {
-		for _, scan := range scans {
-			verdicts = append(verdicts, s.judgeScan(scan.subject(), scan, env))
-		}
 	}
 	return combine(verdicts)
 }
@@ -143,7 +164,18 @@ func combine(verdicts Verdicts) Verdict {
 	if len(verdicts) == 1 {
 		return verdicts[0]
 	}
-	return open("all %d reports are within the limits", len(verdicts))
+	v, scanned := open("all %d reports are within the limits", len(verdicts)), map[string]bool{}
+	for _, each := range verdicts {
+		for platform := range strings.SplitSeq(each.scanned, ", ") {
+			scanned[platform] = true
+		}
+	}
+	delete(scanned, "")
+	v.scanned = strings.Join(tree.Keys(scanned), ", ")
+	if v.scanned != "" {
+		v.Reason += ", on " + v.scanned
+	}
+	return v
 }
 
 func (s security) read(ctx context.Context, env Env, image string) (scans []scan, err error) {
@@ -168,7 +200,8 @@ func (s security) read(ctx context.Context, env Env, image string) (scans []scan
 			return nil, err
 		}
 		more, err := readScans(content)
-		if scans = append(scans, more...); err != nil {
+		scans = append(scans, more...)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -115,7 +115,8 @@ func (t *tail) Write(p []byte) (int, error) {
 
 func (t *tail) lastLine() string {
 	for _, line := range slices.Backward(strings.Split(string(*t), "\n")) {
-		if line = strings.TrimSpace(line); line != "" && !strings.Contains(line, "'docker run --help'") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.Contains(line, "'docker run --help'") {
 			return report.Shorten(line, 300)
 		}
 	}

@@ -36,6 +36,8 @@ type Verdict struct {
 
 	// mayChange says that the gate could open before NotBefore after all.
 	mayChange bool
+	// scanned is the platform of a report that was within the limits.
+	scanned string
 	// unasked says that the gate was not allowed to call out.
 	unasked bool
 }

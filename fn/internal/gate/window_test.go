@@ -60,7 +60,8 @@ func TestWindows(t *testing.T) {
 			require.Nil(t, fault)
 			now, err := schema.ParseTime("2027-" + c.now + "Z")
 			require.NoError(t, err)
-			if require.Equal(t, c.notBefore == "", w.contains(now)); c.notBefore != "" {
+			require.Equal(t, c.notBefore == "", w.contains(now))
+			if c.notBefore != "" {
 				assert.Equal(t, "2027-"+c.notBefore+"Z", Stamp(w.next(now)))
 			}
 		})

@@ -23,7 +23,7 @@ type index struct {
 func newIndex(rules []*rule) index {
 	x := index{rules: map[indexKey][]int{}, byLabel: map[label][]int{}}
 	for i, r := range rules {
-		key := indexKey{r.target.kind.literal(), r.target.name.literal(), r.target.namespace.literal()}
+		key := indexKey{r.target.kind.Literal(), r.target.name.Literal(), r.target.namespace.Literal()}
 		if l, ok := r.target.neededLabel(); ok && key.name == "" {
 			x.byLabel[l] = append(x.byLabel[l], i)
 			continue

@@ -76,7 +76,7 @@ func (p *Pass) mutate(s *subject) {
 		i := queue[0]
 		r := p.rules[i]
 		queue = queue[1:]
-		if local && r.target.name.literal() == "" || !r.target.matches(s) {
+		if local && r.target.name.Literal() == "" || !r.target.matches(s) {
 			continue
 		}
 		step, ok := p.applyRule(i, s)

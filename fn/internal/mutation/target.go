@@ -3,7 +3,6 @@ package mutation
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,48 +11,21 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/pattern"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
 
-// pattern is one field of a target. The zero pattern matches everything.
-type pattern struct {
-	text string
-	re   *regexp.Regexp // nil if text is literal
-}
-
-func (p pattern) matches(s string) bool {
-	if p.re != nil {
-		return p.re.MatchString(s)
-	}
-	return p.text == "" || p.text == s
-}
-
-// literal returns the one string that the pattern matches, or "".
-func (p pattern) literal() string {
-	if p.re != nil {
-		return ""
-	}
-	return p.text
-}
-
 // target is a compiled schema.Target.
 type target struct {
-	group, version, kind, name, namespace pattern
+	group, version, kind, name, namespace pattern.Pattern
 
 	labels, annotations labels.Selector
 	when                *expr.Expression
 	exclude             []*target
 	// used is set once the target, as an exclusion, has matched an object.
 	used atomic.Bool
-}
-
-// IsLiteral reports whether a field of a target is a plain name, and no regular expression.
-func IsLiteral(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool {
-		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("-._:", r)
-	})
 }
 
 func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
@@ -107,22 +79,16 @@ func (c *compiler) refuseTemplate(text string, path tree.Path) bool {
 	return expr.IsTemplate(text)
 }
 
-func (c *compiler) compilePattern(text string, path tree.Path, field string) pattern {
-	if IsLiteral(text) || c.refuseTemplate(text, path.Child(field)) {
-		return pattern{text: text}
+func (c *compiler) compilePattern(text string, path tree.Path, field string) pattern.Pattern {
+	p, err := pattern.Compile(text)
+	switch {
+	case c.refuseTemplate(text, path.Child(field)):
+	case err != nil && strings.Contains(text, "(?!"):
+		c.failf(path.Child(field), "%v; to leave objects out, use exclude", err)
+	case err != nil:
+		c.failf(path.Child(field), "%v", err)
 	}
-	if _, err := regexp.Compile(text); err != nil {
-		hint := ""
-		if strings.HasPrefix(text, "*") {
-			hint = "; any text is .*"
-		} else if strings.Contains(text, "(?!") {
-			hint = "; to leave objects out, use exclude"
-		}
-		c.failf(path.Child(field), "%s is not a regular expression (RE2): %s%s", text, strings.TrimPrefix(err.Error(), "error parsing regexp: "), hint)
-		return pattern{text: text}
-	}
-	re, _ := regexp.Compile("^(?:" + text + ")$") // fails only after an open \Q, which then matches nothing
-	return pattern{text, re}
+	return p
 }
 
 func (c *compiler) compileSelector(text string, path tree.Path, field string) labels.Selector {
@@ -138,9 +104,9 @@ func (c *compiler) compileSelector(text string, path tree.Path, field string) la
 
 // headerTarget chooses objects by whichever of its header a document gives.
 func headerTarget(ref report.Ref) *target {
-	t := &target{kind: pattern{text: ref.Kind}, name: pattern{text: ref.Name}, namespace: pattern{text: ref.Namespace}}
+	t := &target{kind: pattern.Exactly(ref.Kind), name: pattern.Exactly(ref.Name), namespace: pattern.Exactly(ref.Namespace)}
 	if group, version := ref.GroupVersion(); version != "" {
-		t.group, t.version = pattern{text: cmp.Or(group, "core")}, pattern{text: version}
+		t.group, t.version = pattern.Exactly(cmp.Or(group, "core")), pattern.Exactly(version)
 	}
 	return t
 }
@@ -163,9 +129,9 @@ func (t *target) excludes(s *subject) bool {
 
 func (t *target) matchesRef(ref report.Ref, earlierNames []string) bool {
 	group, version := ref.GroupVersion()
-	return t.kind.matches(ref.Kind) && t.namespace.matches(ref.Namespace) && t.version.matches(version) &&
-		(t.name.matches(ref.Name) || slices.ContainsFunc(earlierNames, t.name.matches)) &&
-		(t.group.matches(group) || group == "" && t.group.matches("core"))
+	return t.kind.Matches(ref.Kind) && t.namespace.Matches(ref.Namespace) && t.version.Matches(version) &&
+		(t.name.Matches(ref.Name) || slices.ContainsFunc(earlierNames, t.name.Matches)) &&
+		(t.group.Matches(group) || group == "" && t.group.Matches("core"))
 }
 
 func (t *target) conditional() bool {
@@ -201,11 +167,11 @@ func (t *target) String() string {
 			parts = append(parts, field+": "+text)
 		}
 	}
-	add("group", t.group.text)
-	add("version", t.version.text)
-	add("kind", t.kind.text)
-	add("name", t.name.text)
-	add("namespace", t.namespace.text)
+	add("group", t.group.Text)
+	add("version", t.version.Text)
+	add("kind", t.kind.Text)
+	add("name", t.name.Text)
+	add("namespace", t.namespace.Text)
 	if t.labels != nil {
 		add("labelSelector", t.labels.String())
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/pattern"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -67,14 +68,14 @@ func (p *Pass) unmatched(r *rule, objects func() []Candidate, suggest bool) repo
 // isNearlyFor reports whether an object has the target's kind and name, or nearly.
 // That the target does not match it is then most likely a mistake.
 func (t *target) isNearlyFor(o Candidate) bool {
-	near := func(p pattern, s string) bool { return p.matches(s) || schema.Nearly(p.text, s) }
+	near := func(p pattern.Pattern, s string) bool { return p.Matches(s) || schema.Nearly(p.Text, s) }
 	return near(t.kind, o.Kind) && near(t.name, o.Name)
 }
 
 // idleExclusions refuses an excluded name that no object has but one nearly has.
 func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results report.Results) {
 	for i, e := range r.target.exclude {
-		name := e.name.literal()
+		name := e.name.Literal()
 		if name == "" || e.used.Load() || p.allows(r.mutation, report.NearMiss) {
 			continue
 		}
@@ -118,7 +119,7 @@ func (t *target) nearest(objects []Candidate) string {
 		switch {
 		case b.LocalConfig:
 			names[i] += " (local config, which only its literal name targets)"
-		case !t.version.matches(version) || !t.group.matches(cmp.Or(group, "core")):
+		case !t.version.Matches(version) || !t.group.Matches(cmp.Or(group, "core")):
 			names[i] += " (" + b.APIVersion + ")"
 		}
 	}
@@ -126,11 +127,11 @@ func (t *target) nearest(objects []Candidate) string {
 }
 
 func (t *target) distance(ref report.Ref) int {
-	far := func(p pattern, s string, most int) int {
-		if p.matches(s) {
+	far := func(p pattern.Pattern, s string, most int) int {
+		if p.Matches(s) {
 			return 0
 		}
-		return min(1+schema.Distance(p.text, s), most)
+		return min(1+schema.Distance(p.Text, s), most)
 	}
 	group, version := ref.GroupVersion()
 	return far(t.name, ref.Name, 12) + far(t.kind, ref.Kind, 6) + far(t.namespace, ref.Namespace, 2) +

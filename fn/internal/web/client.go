@@ -25,7 +25,8 @@ var ErrNotAllowed = errors.New("this needs the network: pass --allow-network, or
 // Client makes requests. A nil client refuses them all with ErrNotAllowed.
 type Client struct {
 	tokens    Tokens
-	headers   map[Origin]string // each takes the place of that origin's token
+	headers   Headers
+	logins    map[Origin]string // Authorization headers, each in place of that origin's token
 	roots     []byte
 	transport *http.Transport
 }
@@ -41,9 +42,9 @@ func (c *Client) Token(origin Origin) string { return c.tokens[origin] }
 // Authorized returns a client that also sends an Authorization header to one origin.
 func (c *Client) Authorized(origin Origin, header string) *Client {
 	more := *c
-	more.headers = map[Origin]string{}
-	maps.Copy(more.headers, c.headers)
-	more.headers[origin] = header
+	more.logins = map[Origin]string{}
+	maps.Copy(more.logins, c.logins)
+	more.logins[origin] = header
 	return &more
 }
 
@@ -73,10 +74,13 @@ func (c *Client) Trusting(pem string) (*Client, error) {
 func (c *Client) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
 	request.Header.Del("Referer") // its query may hold a credential
-	if origin := OriginOf(request.URL); c.headers[origin] != "" {
-		request.Header.Set("Authorization", c.headers[origin])
-	} else if c.tokens[origin] != "" {
+	origin := OriginOf(request.URL)
+	if c.tokens[origin] != "" {
 		request.Header.Set("Authorization", "Bearer "+c.tokens[origin])
+	}
+	maps.Copy(request.Header, c.headers[origin])
+	if c.logins[origin] != "" {
+		request.Header.Set("Authorization", c.logins[origin])
 	}
 	response, err := c.transport.RoundTrip(request)
 	if err == nil {
@@ -95,7 +99,8 @@ type bounded struct {
 
 func (b *bounded) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	if b.left -= n; b.left < 0 {
+	b.left -= n
+	if b.left < 0 {
 		return 0, report.ErrReply
 	}
 	return n, err
@@ -131,7 +136,8 @@ func (c *Client) Do(ctx context.Context, r Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, explain(ctx, r.URL, err)
 	}
-	if request.Header.Set("User-Agent", "release-fn"); r.JSON != "" {
+	request.Header.Set("User-Agent", "release-fn")
+	if r.JSON != "" {
 		request.Header.Set("Content-Type", "application/json")
 	}
 	client := http.Client{Transport: c}
@@ -156,7 +162,7 @@ func (c *Client) Get(ctx context.Context, u *url.URL) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case reply.Code == http.StatusUnauthorized && c.tokens[OriginOf(u)] == "":
+	case reply.Code == http.StatusUnauthorized && c.tokens[OriginOf(u)] == "" && c.headers[OriginOf(u)] == nil:
 		return "", fmt.Errorf("%s gave %s; RELEASE_FN_TOKENS has no token for %s", Show(u), reply.Status(), OriginOf(u))
 	case reply.Code != http.StatusOK:
 		return "", fmt.Errorf("%s gave %s", Show(u), reply.Status())

@@ -41,15 +41,25 @@ type Tokens map[Origin]string
 func ParseTokens(list string) (Tokens, error) {
 	tokens := Tokens{}
 	for i, entry := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '\n' || r == '\r' }) {
-		address, token, found := strings.Cut(entry, "=")
-		u, err := ParseURL(strings.TrimSpace(address))
-		if token = strings.TrimSpace(token); err != nil || !found || strings.ContainsFunc(token, unicode.IsControl) {
-			return nil, fmt.Errorf("entry %d is not of the form https://host=token", i+1)
+		origin, token, err := parseBinding(entry, "https://host=token")
+		if err != nil {
+			return nil, fmt.Errorf("entry %d %w", i+1, err)
 		}
-		if strings.Trim(u.Path, "/") != "" {
-			return nil, fmt.Errorf("entry %d has a path, but a token goes to the whole of its host", i+1)
-		}
-		tokens[OriginOf(u)] = token
+		tokens[origin] = token
 	}
 	return tokens, nil
+}
+
+// parseBinding reads an origin, = and what is bound to it. Its error quotes neither.
+func parseBinding(entry, form string) (Origin, string, error) {
+	address, bound, found := strings.Cut(entry, "=")
+	bound = strings.TrimSpace(bound)
+	u, err := ParseURL(strings.TrimSpace(address))
+	if err != nil || !found || strings.ContainsFunc(bound, unicode.IsControl) {
+		return "", "", errors.New("is not of the form " + form)
+	}
+	if strings.Trim(u.Path, "/") != "" {
+		return "", "", errors.New("has a path, but it goes to the whole of its host")
+	}
+	return OriginOf(u), bound, nil
 }
