@@ -112,3 +112,9 @@ func patched(t *testing.T, text, diff string) string {
 	}
 	return text
 }
+
+func TestTheDocsShowThePromotionThatIsTested(t *testing.T) {
+	for _, name := range []string{"promote.sh", "policy.yaml", "release.yaml"} {
+		assert.Contains(t, read(t, "docs/gates.md"), read(t, "examples/promotion/"+name))
+	}
+}
