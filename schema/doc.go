@@ -1,6 +1,5 @@
-// Package schema describes data: the Release and its supporting objects, with
-// strict decoding and a JSON Schema made from the same types, and the built-in
-// Kubernetes kinds, as a table generated from k8s.io/api.
+// Package schema holds the types of a Release and its supporting objects, with
+// strict decoding and a JSON Schema made from the same types.
 //
 // It depends on no other package of this module.
 package schema

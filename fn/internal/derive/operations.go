@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/patch"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // writer writes the operations of a JSON patch. Each has a guard, a was that
@@ -23,7 +23,7 @@ type writer struct {
 // from the one that carries over best to the one that always works, and keeps
 // the first that does give the new object.
 func operations(old, now object, force bool) []any {
-	t, _ := schema.ForKind(old.ref.APIVersion, old.ref.Kind)
+	t, _ := kube.ForKind(old.ref.APIVersion, old.ref.Kind)
 	for _, leaves := range []bool{true, false} {
 		ops := writer{force, leaves}.between(old.value, now.value, t)
 		if gives(ops, old.value, now.value, t) {
@@ -46,7 +46,7 @@ func (w writer) replaceWhole(path tree.Path, old, now any) tree.Map {
 	return w.guarded(tree.With(operation("replace", path), now, "value"), old)
 }
 
-func (w writer) between(old, now any, t *schema.Type) []any {
+func (w writer) between(old, now any, t *kube.Type) []any {
 	differ := tree.Differ{NoIndexes: true, Leaves: w.leaves}
 	changes := differ.Diff(old, now, t)
 	ops := w.replacedScalars(changes)
@@ -70,10 +70,10 @@ func (w writer) between(old, now any, t *schema.Type) []any {
 }
 
 // typeAt returns the type at a keyed path in a value of type t.
-func typeAt(t *schema.Type, v any, path tree.Path) *schema.Type {
+func typeAt(t *kube.Type, v any, path tree.Path) *kube.Type {
 	for i, token := range path {
 		v, _ = path[i : i+1].Lookup(v)
-		if t.Is(schema.List) {
+		if t.Is(kube.List) {
 			t = t.Element()
 		} else {
 			t = t.Child(token, v)
@@ -84,10 +84,10 @@ func typeAt(t *schema.Type, v any, path tree.Path) *schema.Type {
 
 // mayBeNull reports whether a variant may well lack the map or list at a path.
 // A struct with fields is not made, since one new field alone is no use.
-func mayBeNull(path tree.Path, old any, t *schema.Type) bool {
+func mayBeNull(path tree.Path, old any, t *kube.Type) bool {
 	v, _ := path.Lookup(old)
 	m, isMap := v.(tree.Map)
-	return !isMap || len(m) == 0 || typeAt(t, old, path).Is(schema.Map)
+	return !isMap || len(m) == 0 || typeAt(t, old, path).Is(kube.Map)
 }
 
 func (w writer) add(c tree.Change, createParents bool) []any {
@@ -152,7 +152,7 @@ func embedded(v any) tree.Map {
 
 // gives reports whether the operations turn one value into another, and then
 // change nothing more.
-func gives(ops []any, old, now any, t *schema.Type) bool {
+func gives(ops []any, old, now any, t *kube.Type) bool {
 	return !slices.ContainsFunc([]any{old, now}, func(start any) bool {
 		result, ok := apply(ops, start, t)
 		return !ok || !tree.Equal(result, now)
@@ -160,7 +160,7 @@ func gives(ops []any, old, now any, t *schema.Type) bool {
 }
 
 // apply runs operations, read back from their text, and reports whether all succeed.
-func apply(ops []any, v any, t *schema.Type) (any, bool) {
+func apply(ops []any, v any, t *kube.Type) (any, bool) {
 	patcher := patch.Patcher{Value: v, Type: t}
 	for _, op := range ops {
 		path, err := tree.ParsePath(tree.At[string](op, "path"))
@@ -176,10 +176,10 @@ func apply(ops []any, v any, t *schema.Type) (any, bool) {
 }
 
 // constant returns a function that gives a field of an operation, or nil if it has none.
-func constant(op any, field string) func(*schema.Type, any) any {
+func constant(op any, field string) func(*kube.Type, any) any {
 	v, given := tree.At[tree.Map](op)[field]
 	if !given {
 		return nil
 	}
-	return func(*schema.Type, any) any { return v }
+	return func(*kube.Type, any) any { return v }
 }

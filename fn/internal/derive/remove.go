@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // removeWhole removes a value that may be gone already. A Secret gets no guard,
@@ -19,7 +19,7 @@ func (w writer) removeWhole(path tree.Path, old any) tree.Map {
 
 // remove takes OLD's entries out of a map or keyed list, and then removes that
 // only if it is empty, so that a variant keeps its own entries.
-func (w writer) remove(path tree.Path, old any, t *schema.Type, isElement bool) (ops []any) {
+func (w writer) remove(path tree.Path, old any, t *kube.Type, isElement bool) (ops []any) {
 	_, isList := old.([]any)
 	if w.force || !w.leaves || isElement || tree.IsScalar(old) || !isList && hasSecret(old) {
 		return []any{w.removeWhole(path, old)}

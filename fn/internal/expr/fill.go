@@ -6,10 +6,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // skeletons keeps the parsed form of the first outputs that a template gives.
@@ -33,7 +33,7 @@ func (s *skeletons) parse(text string) ([]any, error) {
 // Documents reads the output as YAML, and then puts the printed values into its
 // scalars. shape and base are those of the value that the documents will be merged
 // into. A key with nothing after it, as a false if leaves one, is left out.
-func (o Output) Documents(shape schema.Shape, base any) ([]any, *report.Fault) {
+func (o Output) Documents(shape kube.Shape, base any) ([]any, *report.Fault) {
 	skeletons, fault := o.skeletons()
 	docs := make([]any, len(skeletons))
 	for i := 0; i < len(docs) && fault == nil; i++ {
@@ -43,7 +43,7 @@ func (o Output) Documents(shape schema.Shape, base any) ([]any, *report.Fault) {
 }
 
 // Document returns one of the documents that Documents has given.
-func (o Output) Document(i int, shape schema.Shape, base any) (any, *report.Fault) {
+func (o Output) Document(i int, shape kube.Shape, base any) (any, *report.Fault) {
 	skeletons, fault := o.skeletons()
 	if fault != nil {
 		return nil, fault
@@ -72,7 +72,7 @@ func (o Output) skeletons() ([]any, *report.Fault) {
 
 // fill returns manifest.Blank for a value that was left out, and for a map or
 // list that holds nothing else.
-func (o Output) fill(skeleton any, shape schema.Shape, base any) (any, *report.Fault) {
+func (o Output) fill(skeleton any, shape kube.Shape, base any) (any, *report.Fault) {
 	switch s := skeleton.(type) {
 	case string:
 		if strings.Contains(s, markerOpen) {
@@ -88,7 +88,7 @@ func (o Output) fill(skeleton any, shape schema.Shape, base any) (any, *report.F
 	return skeleton, nil
 }
 
-func (o Output) fillMap(skeleton tree.Map, shape schema.Shape, base any) (any, *report.Fault) {
+func (o Output) fillMap(skeleton tree.Map, shape kube.Shape, base any) (any, *report.Fault) {
 	m := make(tree.Map, len(skeleton))
 	for _, written := range tree.Keys(skeleton) {
 		key := o.plain(written)
@@ -110,7 +110,7 @@ func (o Output) fillMap(skeleton tree.Map, shape schema.Shape, base any) (any, *
 	return m, nil
 }
 
-func (o Output) fillList(skeleton []any, shape schema.Shape, base []any) (any, *report.Fault) {
+func (o Output) fillList(skeleton []any, shape kube.Shape, base []any) (any, *report.Fault) {
 	list, written := make([]any, 0, len(skeleton)), make([]any, 0, len(skeleton))
 	for _, element := range skeleton {
 		v, fault := o.fill(element, shape.Element(), nil)
@@ -145,7 +145,7 @@ func (o Output) plain(text string) string {
 
 // Value returns the whole output as one scalar, for a field of type t that holds
 // old. Where neither says otherwise, that is a string.
-func (o Output) Value(t *schema.Type, old any) any {
+func (o Output) Value(t *kube.Type, old any) any {
 	if len(o.printed) == 0 {
 		return Typed(o.skeleton, t, old, false)
 	}
@@ -154,14 +154,14 @@ func (o Output) Value(t *schema.Type, old any) any {
 
 // scalar gives a scalar that holds printed values its type. What toJson printed
 // is read as the value that it was, unless the field wants text.
-func (o Output) scalar(skeleton string, t *schema.Type, old any, unquoted bool) any {
+func (o Output) scalar(skeleton string, t *kube.Type, old any, unquoted bool) any {
 	text := o.plain(skeleton)
 	before, p, after, _ := o.next(skeleton)
 	if !p.isJSON || before != "" || after != "" {
 		return Typed(text, t, old, unquoted)
 	}
 	_, wasText := old.(string)
-	wantsText, isKnown := t.Is(schema.String) || !t.IsKnown() && wasText && !unquoted, t.IsKnown() || old != nil
+	wantsText, isKnown := t.Is(kube.String) || !t.IsKnown() && wasText && !unquoted, t.IsKnown() || old != nil
 	if !unquoted && (wantsText || !isKnown) {
 		return text
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 var names = []string{"cluster", "object"}
@@ -37,7 +37,7 @@ func FuzzTemplate(f *testing.F) {
 		if fault != nil {
 			return
 		}
-		_, _ = out.Documents(schema.Shape{}, nil) // it need not be YAML, but must not panic
+		_, _ = out.Documents(kube.Shape{}, nil) // it need not be YAML, but must not panic
 		plain, err := template.New("").Option("missingkey=error").Parse(text)
 		var want strings.Builder
 		if err == nil && plain.Execute(&want, context) == nil && isComparable(want.String()) {
@@ -56,7 +56,7 @@ func requireContained(t *testing.T, context tree.Map, value string) {
 	require.Nil(t, fault)
 	out, fault := parsed.Execute(context)
 	require.Nil(t, fault)
-	docs, fault := out.Documents(schema.Shape{}, nil)
+	docs, fault := out.Documents(kube.Shape{}, nil)
 	require.Nil(t, fault)
 	require.Equal(t, []any{tree.Map{"a": "x" + value, "b": []any{value, value}}}, docs)
 }

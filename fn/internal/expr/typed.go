@@ -3,15 +3,15 @@ package expr
 import (
 	"strconv"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // Typed gives printed text the type t of its field, or else the type of the old
 // value that it replaces. With neither, unquoted text is read as YAML if it is
 // spelt the same afterwards. Text that does not fit stays text, and none is null.
-func Typed(text string, t *schema.Type, old any, unquoted bool) any {
+func Typed(text string, t *kube.Type, old any, unquoted bool) any {
 	v, _ := manifest.Resolve(text)
 	if t.IsKnown() {
 		return ofType(text, v, t)
@@ -35,17 +35,17 @@ func Typed(text string, t *schema.Type, old any, unquoted bool) any {
 }
 
 // ofType returns text, which YAML reads as v, as a value of type t if it can be one.
-func ofType(text string, v any, t *schema.Type) any {
+func ofType(text string, v any, t *kube.Type) any {
 	switch t.Kind {
-	case schema.Integer, schema.Number:
+	case kube.Integer, kube.Number:
 		if v != nil && t.Accepts(v) {
 			return v
 		}
-	case schema.IntOrString:
+	case kube.IntOrString:
 		if v != nil && t.Accepts(v) && tree.Text(v) == text {
 			return v
 		}
-	case schema.Boolean:
+	case kube.Boolean:
 		if b, err := strconv.ParseBool(text); err == nil && len(text) > 1 {
 			return b
 		}

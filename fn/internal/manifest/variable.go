@@ -7,9 +7,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // variable is a new string that is wholly ${…}. Another tool will put text in
@@ -30,7 +30,7 @@ func (v variable) style(old yaml.Style) yaml.Style {
 // Quoting knows what the built-in types do not say of a variable.
 type Quoting interface {
 	// ShapeOf returns all that is known of the type of an object.
-	ShapeOf(report.Ref) schema.Shape
+	ShapeOf(report.Ref) kube.Shape
 	// WasQuoted reports whether a patch wrote a variable in quotes.
 	WasQuoted(variable string) bool
 }
@@ -40,9 +40,9 @@ type builtinQuoting struct{}
 
 func (builtinQuoting) WasQuoted(string) bool { return false }
 
-func (builtinQuoting) ShapeOf(ref report.Ref) schema.Shape {
-	t, _ := schema.ForKind(ref.APIVersion, ref.Kind)
-	return schema.Shape{Builtin: t}
+func (builtinQuoting) ShapeOf(ref report.Ref) kube.Shape {
+	t, _ := kube.ForKind(ref.APIVersion, ref.Kind)
+	return kube.Shape{Builtin: t}
 }
 
 // QuotedVariables returns the variables that stand in quotes in a file of patches.
@@ -64,7 +64,7 @@ func (d *Document) markVariables(v any) any {
 	if d.isJSON || !mayHaveNewVariable(d.Value, v) {
 		return v
 	}
-	return markVariables(d.Value, v, schema.Shape{}, cmp.Or(d.Quoting, Quoting(builtinQuoting{})))
+	return markVariables(d.Value, v, kube.Shape{}, cmp.Or(d.Quoting, Quoting(builtinQuoting{})))
 }
 
 func mayHaveNewVariable(old, v any) bool {
@@ -91,7 +91,7 @@ func mayHaveNewVariable(old, v any) bool {
 
 // markVariables goes by the field's type, else by the value that is replaced.
 // With neither, or in place of another variable, it keeps the quotes of the patch.
-func markVariables(old, v any, shape schema.Shape, quoting Quoting) any {
+func markVariables(old, v any, shape kube.Shape, quoting Quoting) any {
 	if tree.Equal(old, v) {
 		return v
 	}
@@ -118,7 +118,7 @@ func markVariables(old, v any, shape schema.Shape, quoting Quoting) any {
 	case !tree.IsVariable(v):
 		return v
 	case t != nil:
-		return variable{v.(string), t.Is(schema.String)}
+		return variable{v.(string), t.Is(kube.String)}
 	case old != nil && !tree.IsVariable(old):
 		return variable{v.(string), wasString}
 	case quoting.WasQuoted(v.(string)):

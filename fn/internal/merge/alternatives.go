@@ -3,13 +3,13 @@ package merge
 import (
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // alternativesOf returns the fields of a built-in struct of which only one may
 // be set. kubectl keeps both, and the API server then refuses the object.
-func alternativesOf(t *schema.Type) []string {
+func alternativesOf(t *kube.Type) []string {
 	switch t.Name {
 	case "Volume":
 		return slices.DeleteFunc(t.FieldNames(), func(name string) bool { return name == "name" })
@@ -30,7 +30,7 @@ func alternativesOf(t *schema.Type) []string {
 }
 
 // dropAlternatives removes the fields that the patch's choice rules out.
-func dropAlternatives(result *draft, patch tree.Map, t *schema.Type) {
+func dropAlternatives(result *draft, patch tree.Map, t *kube.Type) {
 	if t == nil {
 		return
 	}
@@ -51,16 +51,16 @@ func dropAlternatives(result *draft, patch tree.Map, t *schema.Type) {
 
 // isRuledOut reports whether a field is gone because the new map has chosen
 // another alternative. A map of unknown type may be an env entry, a volume or a probe.
-func isRuledOut(field string, old, now tree.Map, t *schema.Type) bool {
+func isRuledOut(field string, old, now tree.Map, t *kube.Type) bool {
 	if field == "rollingUpdate" {
 		return now["type"] == "Recreate" || now["type"] == "OnDelete"
 	}
-	types := []*schema.Type{t}
+	types := []*kube.Type{t}
 	if t == nil || t.Name == "" {
-		container := schema.PodSpec().Field("containers").Element()
-		types = []*schema.Type{container.Field("env").Element(), container.Field("livenessProbe"), schema.PodSpec().Field("volumes").Element()}
+		container := kube.PodSpec().Field("containers").Element()
+		types = []*kube.Type{container.Field("env").Element(), container.Field("livenessProbe"), kube.PodSpec().Field("volumes").Element()}
 	}
-	return slices.ContainsFunc(types, func(t *schema.Type) bool {
+	return slices.ContainsFunc(types, func(t *kube.Type) bool {
 		fields := alternativesOf(t)
 		return slices.Contains(fields, field) && slices.ContainsFunc(fields, func(other string) bool { return now[other] != nil && old[other] == nil })
 	})

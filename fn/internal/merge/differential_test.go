@@ -12,10 +12,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/tree/treetest"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // generator makes objects of built-in kinds from small pools of names, so that
@@ -126,8 +126,8 @@ func TestStrategicMergeAgreesWithKubectl(t *testing.T) {
 		theirs, err := strategicpatch.StrategicMergePatch([]byte(original), []byte(tree.JSON(patch)), k.goType)
 		require.NoError(t, err)
 
-		typ, _ := schema.ForKind(k.apiVersion, k.kind)
-		ours, fault := (&merge.Merger{Strategic: true, AllowNearMiss: true}).Merge(base, patch, schema.Shape{Builtin: typ})
+		typ, _ := kube.ForKind(k.apiVersion, k.kind)
+		ours, fault := (&merge.Merger{Strategic: true, AllowNearMiss: true}).Merge(base, patch, kube.Shape{Builtin: typ})
 		require.Nil(t, fault)
 		require.False(t, hasDirective(ours))
 		require.Equal(t, original, tree.JSON(base), "the base was changed in place")
@@ -168,7 +168,7 @@ func TestRFC7386AgreesWithEvanphx(t *testing.T) {
 		patch := withoutNullsInLists(r.Edit(r.Edit(base)), false).(tree.Map)
 		theirs, err := jsonpatch.MergePatch([]byte(tree.JSON(base)), []byte(tree.JSON(patch)))
 		require.NoError(t, err)
-		ours, fault := (&merge.Merger{}).Merge(base, patch, schema.Shape{})
+		ours, fault := (&merge.Merger{}).Merge(base, patch, kube.Shape{})
 		require.Nil(t, fault)
 		require.Equal(t, treetest.Value(t, string(theirs)), any(ours), "base  %s\npatch %s", tree.JSON(base), tree.JSON(patch))
 	}

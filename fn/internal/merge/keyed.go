@@ -5,21 +5,21 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // keyedList is a list of maps that is being merged by its keys.
 type keyedList struct {
-	keys    []schema.Key
+	keys    []kube.Key
 	slots   []slot
 	byFirst map[string][]int // the slots that share their first key
 	byAll   map[string][]int // and those that share every key
 }
 
-func newKeyedList(base []any, keys []schema.Key) *keyedList {
+func newKeyedList(base []any, keys []kube.Key) *keyedList {
 	l := &keyedList{keys: keys, slots: make([]slot, 0, len(base)+1), byFirst: map[string][]int{}}
 	l.byAll = l.byFirst
 	if len(keys) > 1 {
@@ -44,7 +44,7 @@ func (l *keyedList) add(element any, origin int) int {
 	return i
 }
 
-func keyText(element any, key schema.Key) (string, bool) {
+func keyText(element any, key kube.Key) (string, bool) {
 	if text, ok := tree.FieldText(element, key.Name); ok || key.Default == nil {
 		return text, ok
 	}
@@ -74,7 +74,7 @@ func (l *keyedList) find(element any, alone bool) []int {
 		return exact
 	}
 	return slices.DeleteFunc(present(l.byFirst[first]), func(i int) bool {
-		return slices.ContainsFunc(l.keys[1:], func(key schema.Key) bool {
+		return slices.ContainsFunc(l.keys[1:], func(key kube.Key) bool {
 			want, given := keyText(element, key)
 			got, _ := keyText(l.slots[i].value, key)
 			if key.Name == "protocol" { // a patch may name a UDP port by its number alone
@@ -97,7 +97,7 @@ func (l *keyedList) address(element any) string {
 }
 
 // keyed merges each element of the patch into the one that has its key.
-func (m *Merger) keyed(base, patch []any, t *schema.Type, shape schema.Shape, order []any) ([]any, *report.Fault) {
+func (m *Merger) keyed(base, patch []any, t *kube.Type, shape kube.Shape, order []any) ([]any, *report.Fault) {
 	l, sharing := newKeyedList(base, t.Keys), map[string]int{}
 	for i, element := range patch {
 		first, ok := keyText(element, t.Keys[0])
@@ -166,7 +166,7 @@ func (m *Merger) keyed(base, patch []any, t *schema.Type, shape schema.Shape, or
 }
 
 // element merges one element of the patch, and returns its slot.
-func (m *Merger) element(l *keyedList, patch tree.Map, found []int, shape schema.Shape) (int, *report.Fault) {
+func (m *Merger) element(l *keyedList, patch tree.Map, found []int, shape kube.Shape) (int, *report.Fault) {
 	if len(found) > 1 {
 		return 0, l.ambiguous(patch, found)
 	}

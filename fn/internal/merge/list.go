@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // lists merges two lists strategically. order is their $setElementOrder, if any.
-func (m *Merger) lists(base, patch []any, shape schema.Shape, order []any) (any, *report.Fault) {
+func (m *Merger) lists(base, patch []any, shape kube.Shape, order []any) (any, *report.Fault) {
 	mode, patch, fault := listDirective(patch)
 	if fault != nil {
 		return nil, fault
@@ -18,7 +18,7 @@ func (m *Merger) lists(base, patch []any, shape schema.Shape, order []any) (any,
 	var merged []any
 	t := shape.List()
 	switch {
-	case t != nil && t.Strategy == schema.Keyed && mode != "replace":
+	case t != nil && t.Strategy == kube.Keyed && mode != "replace":
 		if mode == "append" || mode == "flags" {
 			return nil, report.Faultf("this list is merged by %q, so it needs no $patch: %v", t.Keys[0].Name, report.Words(mode))
 		}
@@ -58,7 +58,7 @@ func listDirective(patch []any) (mode string, rest []any, fault *report.Fault) {
 }
 
 // newElements resolves the directives inside elements that match nothing in the base.
-func (m *Merger) newElements(patch []any, mode string, shape schema.Shape) ([]any, *report.Fault) {
+func (m *Merger) newElements(patch []any, mode string, shape kube.Shape) ([]any, *report.Fault) {
 	for i, element := range patch {
 		if directive := tree.Get(element, patchKey); directive != nil {
 			if t := shape.List(); t == nil && mode == "" {
@@ -77,7 +77,7 @@ func (m *Merger) newElements(patch []any, mode string, shape schema.Shape) ([]an
 	return patch, nil
 }
 
-func (m *Merger) unkeyed(base, patch []any, mode string, shape schema.Shape, order []any) (merged []any, fault *report.Fault) {
+func (m *Merger) unkeyed(base, patch []any, mode string, shape kube.Shape, order []any) (merged []any, fault *report.Fault) {
 	t := shape.List()
 	switch {
 	case mode == "replace":
@@ -86,7 +86,7 @@ func (m *Merger) unkeyed(base, patch []any, mode string, shape schema.Shape, ord
 		merged = appendMissing(base, patch)
 	case mode == "flags":
 		merged, fault = mergeFlags(base, patch)
-	case t != nil && t.Strategy == schema.Set:
+	case t != nil && t.Strategy == kube.Set:
 		if order == nil {
 			order = patch
 		}

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // Replacement is a map or list that another value took the place of, whole.
@@ -14,11 +14,11 @@ type Replacement struct {
 	Path     tree.Path
 	Old, New any
 	// Type is nil if nothing is known of it.
-	Type *schema.Type
+	Type *kube.Type
 }
 
 // replaced notes that the patch takes the place of the base, if that has entries to lose.
-func (m *Merger) replaced(base, patch any, t *schema.Type) {
+func (m *Merger) replaced(base, patch any, t *kube.Type) {
 	if hasEntries(base) {
 		m.Replaced = append(m.Replaced, Replacement{Old: base, New: patch, Type: t})
 	}
@@ -39,7 +39,7 @@ func (r Replacement) Lost(now any) []string {
 }
 
 // lost compares the two values of a field.
-func lost(field string, old, now any, t *schema.Type) []string {
+func lost(field string, old, now any, t *kube.Type) []string {
 	if list, isList := now.([]any); now == nil || isList && len(list) == 0 || tree.Same(old, now) {
 		return nil
 	}
@@ -59,7 +59,7 @@ func under(token string, entries []string) []string {
 	return entries
 }
 
-func lostFields(old, now tree.Map, t *schema.Type) (entries []string) {
+func lostFields(old, now tree.Map, t *kube.Type) (entries []string) {
 	for _, key := range tree.Keys(old) {
 		v, present := now[key]
 		switch {
@@ -72,7 +72,7 @@ func lostFields(old, now tree.Map, t *schema.Type) (entries []string) {
 	return entries
 }
 
-func lostElements(field string, old, now []any, t *schema.Type) (entries []string) {
+func lostElements(field string, old, now []any, t *kube.Type) (entries []string) {
 	if slices.ContainsFunc(old, func(arg any) bool { return flagName(arg) != "" }) {
 		return lostArguments(old, now)
 	}
@@ -106,12 +106,12 @@ func lostElements(field string, old, now []any, t *schema.Type) (entries []strin
 }
 
 // keyOf returns a function that gives the selector of an element's key, or "" if it has none.
-func keyOf(field string, old []any, t *schema.Type) func(any) string {
-	keys := []schema.Key{{Name: "name"}}
+func keyOf(field string, old []any, t *kube.Type) func(any) string {
+	keys := []kube.Key{{Name: "name"}}
 	switch {
-	case t != nil && t.Strategy == schema.Keyed:
-		keys = slices.DeleteFunc(slices.Clone(t.Keys), func(key schema.Key) bool { return key.Weak })
-	case t != nil && t.Strategy == schema.Set:
+	case t != nil && t.Strategy == kube.Keyed:
+		keys = slices.DeleteFunc(slices.Clone(t.Keys), func(key kube.Key) bool { return key.Weak })
+	case t != nil && t.Strategy == kube.Set:
 		keys[0].Name = ""
 	case field == "tolerations":
 		keys[0].Name = "key"
@@ -134,7 +134,7 @@ func keyOf(field string, old []any, t *schema.Type) func(any) string {
 
 // lostUnkeyed compares elements that have no key. If their list got shorter, those
 // that are not there as they were are lost. Else each is compared with the one in its place.
-func lostUnkeyed(old, now []any, shorter bool, t *schema.Type) (entries []string) {
+func lostUnkeyed(old, now []any, shorter bool, t *kube.Type) (entries []string) {
 	from := tree.Align(old, now, nil)
 	if shorter && len(now) < len(old) {
 		for i, used := range from.Used(len(old)) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -47,14 +48,14 @@ type Merger struct {
 // Merge returns base with the patch merged in, or nil if the patch deletes it.
 // The patch wins; null removes a key; what the patch does not name stays, and is
 // shared with base. If nothing changes, the result is base itself.
-func (m *Merger) Merge(base, patch tree.Map, shape schema.Shape) (tree.Map, *report.Fault) {
+func (m *Merger) Merge(base, patch tree.Map, shape kube.Shape) (tree.Map, *report.Fault) {
 	v, fault := m.maps(base, patch, shape)
 	merged, _ := v.(tree.Map)
 	return merged, fault
 }
 
 // value merges anything. Nil stands for absent, in the base and in the result.
-func (m *Merger) value(base, patch any, shape schema.Shape) (any, *report.Fault) {
+func (m *Merger) value(base, patch any, shape kube.Shape) (any, *report.Fault) {
 	switch patch := patch.(type) {
 	case tree.Map:
 		b, wasMap := base.(tree.Map)
@@ -78,7 +79,7 @@ func (m *Merger) value(base, patch any, shape schema.Shape) (any, *report.Fault)
 }
 
 // replace returns the patch's list, or the base if that is equal to it.
-func (m *Merger) replace(base, patch []any, shape schema.Shape) []any {
+func (m *Merger) replace(base, patch []any, shape kube.Shape) []any {
 	if base != nil && tree.Equal(base, patch) {
 		return base
 	}
@@ -86,7 +87,7 @@ func (m *Merger) replace(base, patch []any, shape schema.Shape) []any {
 	return patch
 }
 
-func (m *Merger) maps(base, patch tree.Map, shape schema.Shape) (any, *report.Fault) {
+func (m *Merger) maps(base, patch tree.Map, shape kube.Shape) (any, *report.Fault) {
 	result := draft{Map: base}
 	if m.Strategic {
 		directive := patch[patchKey]
@@ -95,7 +96,7 @@ func (m *Merger) maps(base, patch tree.Map, shape schema.Shape) (any, *report.Fa
 			return nil, nil
 		case directive == "replace":
 			result.Map = nil
-		case shape.Builtin.Is(schema.Struct) && shape.Builtin.Strategy == schema.Replace:
+		case shape.Builtin.Is(kube.Struct) && shape.Builtin.Strategy == kube.Replace:
 			if len(patch) > 0 && patch[retainKeysKey] == nil {
 				m.replaced(base, patch, shape.Builtin)
 			}
@@ -126,7 +127,7 @@ func (m *Merger) maps(base, patch tree.Map, shape schema.Shape) (any, *report.Fa
 	return result.Map, nil
 }
 
-func (m *Merger) field(result *draft, patch tree.Map, key string, shape schema.Shape) (fault *report.Fault) {
+func (m *Merger) field(result *draft, patch tree.Map, key string, shape kube.Shape) (fault *report.Fault) {
 	base, v := result.Map[key], patch[key]
 	if v == (manifest.Blank{}) {
 		return checkBlank(base, key)
@@ -190,7 +191,7 @@ func (m *Merger) leave(mark int, fault *report.Fault, token func() string) *repo
 }
 
 // directives applies those that concern a map's other keys.
-func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape schema.Shape) *report.Fault {
+func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape kube.Shape) *report.Fault {
 	for _, key := range keys {
 		if !IsDirective(key) || key == patchKey {
 			continue
@@ -211,7 +212,7 @@ func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape 
 			unwanted, have := setOf(list), setOf(current)
 			mark := m.enter(name)
 			for _, e := range list {
-				m.deleting(tree.Text(e), have[contentID(e)], func() []string { return namesOf(current, schema.Key{}) })
+				m.deleting(tree.Text(e), have[contentID(e)], func() []string { return namesOf(current, kube.Key{}) })
 			}
 			_ = m.leave(mark, nil, nil) // it was given no fault
 			result.set(name, slices.DeleteFunc(slices.Clone(current), func(e any) bool { return unwanted[contentID(e)] }))

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/release-fn/release-fn/fn/internal/image"
+	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/kube/image"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -33,7 +34,7 @@ func (m *Merger) deleting(name string, found bool, names func() []string) {
 	m.Deletions = append(m.Deletions, d)
 }
 
-func namesOf(list []any, key schema.Key) []string {
+func namesOf(list []any, key kube.Key) []string {
 	names := make([]string, len(list))
 	for i, element := range list {
 		names[i], _ = keyText(element, key)
@@ -47,7 +48,7 @@ func checkNewContainer(container tree.Map, base []any, inPatch map[string]int) *
 	const most = 1000 // no pod has so many, and each is compared with each
 	name, reference := tree.At[string](container, "name"), tree.At[string](container, "image")
 	others := slices.DeleteFunc(slices.Clone(base[:min(len(base), most)]), func(c any) bool { return inPatch[tree.At[string](c, "name")] > 0 })
-	if near := schema.NearMiss(name, namesOf(others, schema.Key{Name: "name"})); near != "" {
+	if near := schema.NearMiss(name, namesOf(others, kube.Key{Name: "name"})); near != "" {
 		return report.Faultf("this would add a container; did you mean %q?", near).WithID(report.NearMiss)
 	}
 	if len(container) != 2 || reference == "" {

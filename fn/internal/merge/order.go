@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // slot is an element of a merged list.
@@ -75,9 +75,9 @@ func arrange(slots []slot, order []any, id func(any) string) []any {
 }
 
 // reorder applies a $setElementOrder to a list of type t.
-func reorder(list, order []any, t *schema.Type) ([]any, *report.Fault) {
+func reorder(list, order []any, t *kube.Type) ([]any, *report.Fault) {
 	switch {
-	case t != nil && t.Strategy == schema.Keyed:
+	case t != nil && t.Strategy == kube.Keyed:
 		l := newKeyedList(list, t.Keys)
 		return valuesOf(interleave(l.slots, l.named(order))), nil
 	case slices.ContainsFunc(list, isMap):

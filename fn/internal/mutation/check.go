@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/validate/content"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -74,10 +75,10 @@ func (c *checker) identity(s *subject) {
 	}
 }
 
-func (c *checker) value(old, v any, t *schema.Type) {
+func (c *checker) value(old, v any, t *kube.Type) {
 	if !t.Accepts(v) && !tree.IsVariable(v) {
 		var hint report.Words
-		if t.Is(schema.String) && tree.IsScalar(v) {
+		if t.Is(kube.String) && tree.IsScalar(v) {
 			hint = "; put it in quotes"
 		}
 		c.add(report.Invalid, "must be %v, not %v (%v)%v", report.Words(t.Kind.String()), report.Words(schema.Describe(v)), report.Value{V: v}, hint)
@@ -103,16 +104,16 @@ func changedKeys(old, m tree.Map) []string {
 	return keys
 }
 
-func (c *checker) fields(old, m tree.Map, t *schema.Type) {
+func (c *checker) fields(old, m tree.Map, t *kube.Type) {
 	for _, key := range changedKeys(old, m) {
 		mark, child := len(c.found), t.Field(key)
 		_, existed := old[key]
 		switch {
 		case !existed && merge.IsDirective(key):
 			c.add("", "this directive was left in the object: only a strategicMergePatch, or merge: strategic, acts on it")
-		case !existed && child == nil && t.Is(schema.Struct):
+		case !existed && child == nil && t.Is(kube.Struct):
 			c.addNew(report.UnknownField, "%v has no such field%v", report.Words(t.Name), schema.Suggest(key, t.FieldNames()))
-		case child == nil && key == "metadata" && schema.IsPodSpec(m["spec"]):
+		case child == nil && key == "metadata" && kube.IsPodSpec(m["spec"]):
 			c.value(old[key], m[key], t.Child("", m).Field(key)) // a pod template in a custom resource
 		default:
 			c.value(old[key], m[key], child)
@@ -149,7 +150,7 @@ func isLabelKey(key string) bool { return len(content.IsLabelKey(key)) == 0 }
 
 func isLabelValue(text string) bool { return len(content.IsLabelValue(text)) == 0 }
 
-func (c *checker) elements(old, list []any, t *schema.Type) {
+func (c *checker) elements(old, list []any, t *kube.Type) {
 	fields := tree.Identify(t, old, list)
 	from := tree.Align(old, list, fields)
 	if fields == nil {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/patch"
@@ -103,10 +104,10 @@ func (c *compiler) operations(given []schema.Operation, written func(...string) 
 func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) operation {
 	op := operation{Operation: patch.Operation{
 		Op: given.Op, Optional: given.Optional, CreateParents: given.CreateParents, IfAbsent: given.IfAbsent,
-		Value: func(*schema.Type, any) any { return given.Value.V },
+		Value: func(*kube.Type, any) any { return given.Value.V },
 	}}
 	if given.Was.Given {
-		op.Was = func(*schema.Type, any) any { return given.Was.V }
+		op.Was = func(*kube.Type, any) any { return given.Was.V }
 	}
 	takesValue := given.Op == "add" || given.Op == "replace" || given.Op == "test"
 	takesFrom := given.Op == "move" || given.Op == "copy"

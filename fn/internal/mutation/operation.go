@@ -5,10 +5,10 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/patch"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
@@ -23,10 +23,10 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 		return f.fault
 	}
 	if o.value != nil {
-		op.Value = func(t *schema.Type, old any) any { return f.value(o.value, t, old) }
+		op.Value = func(t *kube.Type, old any) any { return f.value(o.value, t, old) }
 	}
 	if o.was != nil {
-		op.Was = func(t *schema.Type, old any) any { return f.value(o.was, t, old) }
+		op.Was = func(t *kube.Type, old any) any { return f.value(o.was, t, old) }
 	}
 	s.namedLocalConfig = s.namedLocalConfig || slices.Contains(op.Path, krm.LocalConfig) || slices.Contains(op.From, krm.LocalConfig)
 	fault := patcher.Edit(op)
@@ -65,7 +65,7 @@ func (f *filler) path(t *expr.Template) tree.Path {
 }
 
 // value runs the templates in v, for a place of type t that holds old.
-func (f *filler) value(v any, t *schema.Type, old any) any {
+func (f *filler) value(v any, t *kube.Type, old any) any {
 	switch v := v.(type) {
 	case *expr.Template:
 		return f.execute(v).Value(t, old)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/merge"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -88,12 +89,12 @@ func (s *scope) evaluate(e *expr.Expression) (any, *report.Fault) {
 }
 
 // shape returns all that is known of the site's type. It may have to read a CRD.
-func (s *scope) shape() (schema.Shape, *report.Fault) {
+func (s *scope) shape() (kube.Shape, *report.Fault) {
 	declared, err := s.pass.shapes.of(s.ref)
 	if err != nil {
 		return declared, report.AsFault(err)
 	}
-	return schema.Shape{Declared: s.site.within(declared).Declared, Builtin: s.site.typ}, nil
+	return kube.Shape{Declared: s.site.within(declared).Declared, Builtin: s.site.typ}, nil
 }
 
 // The ways to merge, as a mutation's merge field names them. The default is RFC 7386.
@@ -114,7 +115,7 @@ func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.
 	if kind, _ := m["kind"].(string); kind != "" && kind != value["kind"] && (s.rule.at == "" || m["apiVersion"] != nil) {
 		return nil, report.Faultf("the result has the kind %v, and would turn this object into one; to add an object, use type: create", report.Value{V: kind})
 	}
-	shape, fault := schema.Shape{Builtin: s.site.typ}, (*report.Fault)(nil)
+	shape, fault := kube.Shape{Builtin: s.site.typ}, (*report.Fault)(nil)
 	if how != replacing && hasList(m) {
 		shape, fault = s.shape()
 	}

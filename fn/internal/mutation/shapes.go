@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -18,8 +19,8 @@ import (
 type shapes struct {
 	catalog     *krm.Catalog
 	keys        []mergeKey
-	definitions []schema.Definition
-	known       sync.Map // of func() (schema.Shape, error)
+	definitions []kube.Definition
+	known       sync.Map // of func() (kube.Shape, error)
 }
 
 type mergeKey struct {
@@ -58,7 +59,7 @@ func (a *validation) readSchemas(t text) {
 	before := len(a.shapes.definitions)
 	for _, doc := range docs {
 		for _, o := range krm.Objects(doc) {
-			a.shapes.definitions = append(a.shapes.definitions, schema.Definitions(o.Value)...)
+			a.shapes.definitions = append(a.shapes.definitions, kube.Definitions(o.Value)...)
 		}
 	}
 	if len(a.shapes.definitions) == before {
@@ -67,37 +68,37 @@ func (a *validation) readSchemas(t text) {
 }
 
 // of returns the declared part of a kind's shape.
-func (s *shapes) of(ref report.Ref) (schema.Shape, error) {
+func (s *shapes) of(ref report.Ref) (kube.Shape, error) {
 	ref.Name, ref.Namespace = "", ""
 	get, ok := s.known.Load(ref)
 	if !ok {
-		get, _ = s.known.LoadOrStore(ref, sync.OnceValues(func() (schema.Shape, error) { return s.read(ref) }))
+		get, _ = s.known.LoadOrStore(ref, sync.OnceValues(func() (kube.Shape, error) { return s.read(ref) }))
 	}
-	return get.(func() (schema.Shape, error))()
+	return get.(func() (kube.Shape, error))()
 }
 
-func (s *shapes) read(ref report.Ref) (shape schema.Shape, err error) {
+func (s *shapes) read(ref report.Ref) (shape kube.Shape, err error) {
 	group, _ := ref.GroupVersion()
 	for _, key := range s.keys {
 		if key.Kind == ref.Kind && (key.Group == "" || key.Group == group || key.Group == "core" && group == "") {
 			shape.Declared[0] = shape.Declared[0].WithList(key.path, key.Keys)
 		}
 	}
-	if _, builtin := schema.ForKind(ref.APIVersion, ref.Kind); builtin {
+	if _, builtin := kube.ForKind(ref.APIVersion, ref.Kind); builtin {
 		return shape, nil
 	}
 	shape.Declared[1] = typeIn(s.definitions, ref)
 	crds, err := s.catalog.OfKind("CustomResourceDefinition", group, ref.Kind)
 	for _, crd := range crds {
 		if shape.Declared[2] == nil {
-			shape.Declared[2] = typeIn(schema.Definitions(crd.Value), ref)
+			shape.Declared[2] = typeIn(kube.Definitions(crd.Value), ref)
 		}
 	}
 	return shape, err
 }
 
-func typeIn(definitions []schema.Definition, ref report.Ref) *schema.Type {
-	i := slices.IndexFunc(definitions, func(d schema.Definition) bool { return d.APIVersion == ref.APIVersion && d.Kind == ref.Kind })
+func typeIn(definitions []kube.Definition, ref report.Ref) *kube.Type {
+	i := slices.IndexFunc(definitions, func(d kube.Definition) bool { return d.APIVersion == ref.APIVersion && d.Kind == ref.Kind })
 	if i < 0 {
 		return nil
 	}
@@ -105,9 +106,9 @@ func typeIn(definitions []schema.Definition, ref report.Ref) *schema.Type {
 }
 
 // ShapeOf is for manifest.Quoting. A CRD that cannot be read is reported as an item.
-func (p *Program) ShapeOf(ref report.Ref) schema.Shape {
+func (p *Program) ShapeOf(ref report.Ref) kube.Shape {
 	shape, _ := p.shapes.of(ref)
-	shape.Builtin, _ = schema.ForKind(ref.APIVersion, ref.Kind)
+	shape.Builtin, _ = kube.ForKind(ref.APIVersion, ref.Kind)
 	return shape
 }
 

@@ -3,14 +3,14 @@ package mutation
 import (
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // site is where a mutation starts: the object, a pod spec or a container.
 type site struct {
-	typ *schema.Type
+	typ *kube.Type
 	// pattern is the way there, with * for list elements.
 	pattern tree.Path
 	// path gives the way there with the elements named, for messages.
@@ -20,7 +20,7 @@ type site struct {
 }
 
 func rootSite(ref report.Ref) (at site, builtin bool) {
-	at.typ, builtin = schema.ForKind(ref.APIVersion, ref.Kind)
+	at.typ, builtin = kube.ForKind(ref.APIVersion, ref.Kind)
 	at.path = func() tree.Path { return nil }
 	at.objectWith = func(v any) any { return v }
 	return at, builtin
@@ -45,7 +45,7 @@ func (s site) element(list, done []any, i int, fields func() []string) site {
 }
 
 // within follows the site's pattern from the shape of its object.
-func (s site) within(shape schema.Shape) schema.Shape {
+func (s site) within(shape kube.Shape) kube.Shape {
 	for _, token := range s.pattern {
 		if token == "*" {
 			shape = shape.Element()
@@ -102,8 +102,8 @@ func (w *siteWalker) value(at site, v any) any {
 	case []any:
 		return w.elements(at, v, w.value)
 	case tree.Map:
-		if at.typ.Named("PodSpec") || !w.builtin && schema.IsPodSpec(v) {
-			at.typ = schema.PodSpec()
+		if at.typ.Named("PodSpec") || !w.builtin && kube.IsPodSpec(v) {
+			at.typ = kube.PodSpec()
 			return w.podSpec(at, v)
 		}
 		return w.fields(at, v)

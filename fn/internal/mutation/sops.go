@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // sops refuses a plain value in the part of an object that SOPS has encrypted,
 // after which none of the object can be decrypted.
-func (c *checker) sops(before, after tree.Map, t *schema.Type) {
+func (c *checker) sops(before, after tree.Map, t *kube.Type) {
 	settings := tree.At[tree.Map](after, "sops")
 	if settings["mac"] == nil {
 		return

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -117,8 +118,8 @@ func (c *compiler) templatedDocuments(t text) (docs []patchDocument) {
 	var untyped []any
 	out, fault := template.Execute(c.sources.Variables)
 	if fault == nil {
-		anyKind, _ := schema.ForKind("", "")
-		untyped, fault = out.Documents(schema.Shape{Builtin: anyKind}, nil)
+		anyKind, _ := kube.ForKind("", "")
+		untyped, fault = out.Documents(kube.Shape{Builtin: anyKind}, nil)
 	}
 	if fault != nil {
 		c.fail(t, fault)

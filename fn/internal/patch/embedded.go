@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // inString goes on inside the string under a key, which holds a YAML or JSON
@@ -64,7 +64,7 @@ func (w *walker) transferIn(document any, name string, path tree.Path) (any, *re
 	op, patcher := w.op, Patcher{Value: document}
 	op.Op, op.From, op.Path = name, op.From[len(op.Path)-len(path):], path
 	if op.Was != nil {
-		op.Was = func(t *schema.Type, written any) any {
+		op.Was = func(t *kube.Type, written any) any {
 			old := manifest.Plain(written)
 			was := w.op.Was(t, old)
 			if tree.Equal(old, was) {

@@ -8,10 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/patch"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/tree/treetest"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // editFile does an operation, written "op path value" or "op from path", in a file that an object holds.
@@ -22,12 +22,12 @@ func editFile(t *testing.T, kind, field, text, operation string) string {
 		require.NoError(t, err)
 		return parsed
 	}
-	op := patch.Operation{Op: words[0], Path: path(words[1]), Value: func(*schema.Type, any) any { return treetest.Value(t, words[2]) }}
+	op := patch.Operation{Op: words[0], Path: path(words[1]), Value: func(*kube.Type, any) any { return treetest.Value(t, words[2]) }}
 	if op.Op == "move" || op.Op == "copy" {
 		op.From, op.Path = op.Path, path(words[2])
 	}
 	patcher := patch.Patcher{Value: tree.Map{field: tree.Map{"f": text}}}
-	patcher.Type, _ = schema.ForKind("v1", kind)
+	patcher.Type, _ = kube.ForKind("v1", kind)
 	require.Nil(t, patcher.Edit(op), "%s in\n%s", operation, text)
 	return tree.At[string](patcher.Value, field, "f")
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -11,15 +12,15 @@ import (
 
 // missingKey says that a map lacks the first token of a path, what the map has,
 // and what was probably meant. It also reports whether it has such a guess.
-func (w *walker) missingKey(m tree.Map, t *schema.Type, path tree.Path) (*report.Fault, bool) {
+func (w *walker) missingKey(m tree.Map, t *kube.Type, path tree.Path) (*report.Fault, bool) {
 	keys := tree.Keys(m)
 	hint := schema.Suggest(path[0], keys)
-	if hint == "" && t.Is(schema.Struct) && t.Field(path[0]) == nil {
+	if hint == "" && t.Is(kube.Struct) && t.Field(path[0]) == nil {
 		hint = schema.Suggest(path[0], t.FieldNames())
 	}
 	joined := keyWithSlash(m, path)
 	nearParent := !tree.IsScalar(m[schema.Nearest(path[0], keys)])
-	if joined == "" && !nearParent && len(path) > 1 && t.Is(schema.Map) && t.Elem.Accepts("") {
+	if joined == "" && !nearParent && len(path) > 1 && t.Is(kube.Map) && t.Elem.Accepts("") {
 		joined = strings.Join(path, "/")
 	}
 	if joined != "" {
@@ -49,7 +50,7 @@ func keyWithSlash(m tree.Map, path tree.Path) string {
 
 // isMistake reports whether a map lacks the first token of a path through a
 // misspelling or an unescaped slash. Neither optional nor * passes over that.
-func (w *walker) isMistake(m tree.Map, t *schema.Type, path tree.Path) bool {
+func (w *walker) isMistake(m tree.Map, t *kube.Type, path tree.Path) bool {
 	key, goesOn := path[0], len(path) > 1
 	everyElement := goesOn && path[1] == "*"
 	switch {
@@ -57,13 +58,13 @@ func (w *walker) isMistake(m tree.Map, t *schema.Type, path tree.Path) bool {
 		return true
 	case w.op.acceptsGone():
 		return false // it may be a misspelt key that was removed
-	case t.Is(schema.Struct) && t.Field(key) == nil && goesOn:
+	case t.Is(kube.Struct) && t.Field(key) == nil && goesOn:
 		return !w.op.CreateParents || everyElement
-	case t.Is(schema.Struct) && t.Field(key) == nil:
+	case t.Is(kube.Struct) && t.Field(key) == nil:
 		return schema.Nearest(key, t.FieldNames()) != ""
-	case t.Is(schema.Map) && t.Elem.Is(schema.String):
+	case t.Is(kube.Map) && t.Elem.Is(kube.String):
 		return goesOn && !w.op.Optional
-	case !t.Is(schema.Struct) && everyElement && !w.op.Optional:
+	case !t.Is(kube.Struct) && everyElement && !w.op.Optional:
 		return tree.At[[]any](m, schema.Nearest(key, tree.Keys(m))) != nil
 	}
 	return false

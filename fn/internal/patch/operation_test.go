@@ -7,11 +7,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/patch"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/tree/treetest"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // operation reads an operation from YAML.
@@ -24,10 +24,10 @@ func operation(t *testing.T, text string) patch.Operation {
 	}
 	op := patch.Operation{
 		Op: tree.At[string](m, "op"), Path: path("path"), From: path("from"), Optional: tree.At[bool](m, "optional"),
-		CreateParents: tree.At[bool](m, "createParents"), Value: func(*schema.Type, any) any { return m["value"] },
+		CreateParents: tree.At[bool](m, "createParents"), Value: func(*kube.Type, any) any { return m["value"] },
 	}
 	if was, given := m["was"]; given {
-		op.Was = func(*schema.Type, any) any { return was }
+		op.Was = func(*kube.Type, any) any { return was }
 	}
 	return op
 }
@@ -72,7 +72,7 @@ func TestOperations(t *testing.T) {
 	} {
 		t.Run(c.doc+c.op, func(t *testing.T) {
 			p := patch.Patcher{Value: treetest.Value(t, c.doc)}
-			p.Type, _ = schema.ForKind("v1", tree.At[string](p.Value, "kind"))
+			p.Type, _ = kube.ForKind("v1", tree.At[string](p.Value, "kind"))
 			fault := p.Apply(operation(t, c.op))
 			if c.fault == "" {
 				require.Nil(t, fault)
@@ -107,10 +107,10 @@ func TestOverwritesAreRecordedByKeyedPaths(t *testing.T) {
 }
 
 func TestAValueIsGivenTheDeclaredTypeAndWhatItReplaces(t *testing.T) {
-	integer := &schema.Type{Kind: schema.Integer}
-	p := patch.Patcher{Value: tree.Map{"l": []any{"old"}}, Declared: &schema.Type{Kind: schema.Map, Elem: &schema.Type{Kind: schema.List, Elem: integer}}}
+	integer := &kube.Type{Kind: kube.Integer}
+	p := patch.Patcher{Value: tree.Map{"l": []any{"old"}}, Declared: &kube.Type{Kind: kube.Map, Elem: &kube.Type{Kind: kube.List, Elem: integer}}}
 	var got []any
-	require.Nil(t, p.Apply(patch.Operation{Op: "replace", Path: tree.Path{"l", "0"}, Value: func(typ *schema.Type, old any) any {
+	require.Nil(t, p.Apply(patch.Operation{Op: "replace", Path: tree.Path{"l", "0"}, Value: func(typ *kube.Type, old any) any {
 		got = []any{typ, old}
 		return nil
 	}}))

@@ -6,9 +6,9 @@ package patch
 import (
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // Operation is one step of a patch.
@@ -17,10 +17,10 @@ type Operation struct {
 	Path, From tree.Path
 	// Value gives the value for a place, from its type (nil if not known) and
 	// what it holds (nil for an insertion into a list).
-	Value func(t *schema.Type, old any) any
+	Value func(t *kube.Type, old any) any
 	// Was, if not nil, gives what the place must hold: at From for move and
 	// copy, and else at Path. A test takes none.
-	Was func(t *schema.Type, old any) any
+	Was func(t *kube.Type, old any) any
 
 	Optional, CreateParents, IfAbsent bool
 
@@ -33,7 +33,7 @@ type Overwrite struct {
 	// Path is keyed, and has no wildcard.
 	Path     tree.Path
 	Old, New any
-	Type     *schema.Type
+	Type     *kube.Type
 }
 
 // Patcher applies a run of operations to one value.
@@ -41,9 +41,9 @@ type Patcher struct {
 	// Value is the result so far. Once it has been read, Share must be called
 	// before the next operation.
 	Value any
-	Type  *schema.Type
+	Type  *kube.Type
 	// Declared is the type that a CRD gives, if any. It speaks where Type does not.
-	Declared *schema.Type
+	Declared *kube.Type
 	// Overwritten grows with each operation, except one whose Was held.
 	Overwritten []Overwrite
 

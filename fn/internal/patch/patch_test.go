@@ -8,10 +8,10 @@ import (
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/stretchr/testify/require"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/patch"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/tree/treetest"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // plainValue has no nulls, which evanphx confuses with missing keys, and no
@@ -60,7 +60,7 @@ func TestRFC6902AgreesWithEvanphx(t *testing.T) {
 			value := plainValue(r, 1)
 			op := patch.Operation{
 				Op:   treetest.Pick(r, "add", "add", "remove", "replace", "move", "copy", "test"),
-				Path: somePath(r, ours.Value), From: somePath(r, ours.Value), Value: func(*schema.Type, any) any { return value },
+				Path: somePath(r, ours.Value), From: somePath(r, ours.Value), Value: func(*kube.Type, any) any { return value },
 			}
 			if current, found := op.Path.Lookup(ours.Value); op.Op == "test" && found && r.IntN(4) > 0 {
 				value = current
@@ -96,13 +96,13 @@ func TestTheIndexOfALongListAgreesWithASearch(t *testing.T) {
 		indexed, searched := patch.Patcher{Value: list}, patch.Patcher{Value: list}
 		for range 3000 {
 			at, other := "[name="+name()+"]", name()
-			element := func(*schema.Type, any) any { return tree.Map{"name": other} }
+			element := func(*kube.Type, any) any { return tree.Map{"name": other} }
 			op := treetest.Pick(r,
 				patch.Operation{Op: "add", Path: tree.Path{at}, Value: element},
 				patch.Operation{Op: "add", Path: tree.Path{"-"}, Value: element, IfAbsent: true},
 				patch.Operation{Op: "remove", Path: tree.Path{treetest.Pick(r, at, other)}},
 				patch.Operation{Op: "move", From: tree.Path{at}, Path: tree.Path{"0"}},
-				patch.Operation{Op: "replace", Path: tree.Path{at, "name"}, Value: func(*schema.Type, any) any { return other }},
+				patch.Operation{Op: "replace", Path: tree.Path{at, "name"}, Value: func(*kube.Type, any) any { return other }},
 			)
 			searched.Share()
 			require.Equal(t, searched.Apply(op), indexed.Apply(op))

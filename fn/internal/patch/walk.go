@@ -3,6 +3,7 @@ package patch
 import (
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -12,12 +13,12 @@ import (
 // Each is nil if not known.
 type place struct {
 	value         any
-	typ, declared *schema.Type
+	typ, declared *kube.Type
 }
 
 // known returns the type that says most of the place.
-func (p place) known() *schema.Type {
-	if p.declared != nil && (p.typ == nil || p.typ.Is(schema.Any)) {
+func (p place) known() *kube.Type {
+	if p.declared != nil && (p.typ == nil || p.typ.Is(kube.Any)) {
 		return p.declared
 	}
 	return p.typ
@@ -91,7 +92,7 @@ func (w *walker) descend(at place, key string, path tree.Path) (any, *report.Fau
 func (w *walker) absent(at place, key string, path tree.Path, why func() (*report.Fault, bool)) (any, *report.Fault) {
 	t := at.typ
 	_, isSelector := tree.ParseSelector(strings.TrimPrefix(path[0], "*"))
-	isList := t.Is(schema.List) || t == nil && (path[0] == "-" || path[0] == "0" || isSelector)
+	isList := t.Is(kube.List) || t == nil && (path[0] == "-" || path[0] == "0" || isSelector)
 	switch {
 	case path[0] == "*" && (t == nil || isList):
 		return nil, nil

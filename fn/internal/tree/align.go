@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strconv"
 
-	"github.com/release-fn/release-fn/schema"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 )
 
 // usualKeys are tried on a list whose schema names no key. The first stands for
@@ -18,7 +18,7 @@ var usualKeys = [][]string{
 
 // Identify returns fields that tell apart the elements within each of the lists,
 // which are versions of one list of type t, or nil if it finds none.
-func Identify(t *schema.Type, lists ...[]any) []string {
+func Identify(t *kube.Type, lists ...[]any) []string {
 	var declared [][]string
 	if t != nil {
 		var fields []string

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/release-fn/release-fn/schema"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 )
 
 // Op is the kind of a change.
@@ -45,12 +45,12 @@ type Differ struct {
 
 // Diff returns the changes from one value of type t to another, by keyed paths.
 // They are in an order in which they could be made.
-func (d Differ) Diff(before, after any, t *schema.Type) []Change {
+func (d Differ) Diff(before, after any, t *kube.Type) []Change {
 	d.value(nil, before, after, t)
 	return d.changes
 }
 
-func (d *Differ) value(path Path, before, after any, t *schema.Type) {
+func (d *Differ) value(path Path, before, after any, t *kube.Type) {
 	if Same(before, after) {
 		return
 	}
@@ -70,7 +70,7 @@ func (d *Differ) value(path Path, before, after any, t *schema.Type) {
 	}
 }
 
-func (d *Differ) maps(path Path, before, after Map, t *schema.Type) {
+func (d *Differ) maps(path Path, before, after Map, t *kube.Type) {
 	for _, key := range Keys(before) {
 		if v, present := after[key]; !present {
 			d.changes = append(d.changes, Change{Op: Removed, Path: path.Child(key), Old: before[key]})
@@ -85,7 +85,7 @@ func (d *Differ) maps(path Path, before, after Map, t *schema.Type) {
 	}
 }
 
-func (d *Differ) added(path Path, v any, t *schema.Type) {
+func (d *Differ) added(path Path, v any, t *kube.Type) {
 	start := len(d.changes)
 	if m, isMap := v.(Map); d.Leaves && isMap {
 		d.maps(path, nil, m, t)
@@ -132,7 +132,7 @@ func grewByNewElements(before, after []any) bool {
 	return true
 }
 
-func (d *Differ) lists(path Path, before, after []any, t *schema.Type) {
+func (d *Differ) lists(path Path, before, after []any, t *kube.Type) {
 	fields := Identify(t, before, after)
 	if d.NoIndexes && (fields == nil || !addressable(fields, before, after)) {
 		if !grewByNewElements(before, after) {

@@ -3,7 +3,7 @@ package tree
 import (
 	"slices"
 
-	"github.com/release-fn/release-fn/schema"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 )
 
 // MapList returns the list with each element changed, or the list itself if none is.
@@ -24,7 +24,7 @@ func MapList(list []any, change func(any) any) []any {
 
 // Counterparts matches each element of a new version of a list of type t with
 // the old one that has its key, or else with the one that stood in its place.
-func Counterparts(before, after []any, t *schema.Type) Alignment {
+func Counterparts(before, after []any, t *kube.Type) Alignment {
 	return Align(before, after, Identify(t, before, after)).Pair(len(before))
 }
 

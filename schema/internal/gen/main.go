@@ -9,7 +9,6 @@ import (
 )
 
 var generators = map[string]func() ([]byte, error){
-	"builtin_table.go":         generate,
 	"release.schema.json":      func() ([]byte, error) { return []byte(schema.JSONSchema()), nil },
 	"function-definition.yaml": definition,
 }

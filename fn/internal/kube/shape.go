@@ -1,4 +1,4 @@
-package schema
+package kube
 
 // Shape is what is known of a value's type, from each place that may know.
 // Any of them may be nil.

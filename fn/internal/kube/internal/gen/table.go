@@ -58,7 +58,7 @@ func generate() ([]byte, error) {
 	}
 
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "// Code generated from k8s.io/api %s by go generate. DO NOT EDIT.\n\npackage schema\n\n", api.version)
+	fmt.Fprintf(&out, "// Code generated from k8s.io/api %s by go generate. DO NOT EDIT.\n\npackage kube\n\n", api.version)
 	fmt.Fprintf(&out, "var builtinKinds = []builtinKind{\n%s}\n\n", strings.Join(kinds, ""))
 	for _, name := range slices.Sorted(maps.Keys(t.structs)) {
 		fmt.Fprintf(&out, "var %s = %s\n", name, t.structs[name])

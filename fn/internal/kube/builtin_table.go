@@ -1,6 +1,6 @@
 // Code generated from k8s.io/api v0.37.2 by go generate. DO NOT EDIT.
 
-package schema
+package kube
 
 var builtinKinds = []builtinKind{
 	{"admissionregistration.k8s.io/v1", "MutatingAdmissionPolicy", &admissionregistrationV1MutatingAdmissionPolicy},
