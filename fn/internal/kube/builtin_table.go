@@ -177,6 +177,47 @@ var builtinKinds = []builtinKind{
 	{"v1", "ServiceAccount", &coreV1ServiceAccount},
 }
 
+var clusterScopedKinds = []groupKind{
+	{"", "ComponentStatus"},
+	{"", "Namespace"},
+	{"", "Node"},
+	{"", "PersistentVolume"},
+	{"admissionregistration.k8s.io", "MutatingAdmissionPolicy"},
+	{"admissionregistration.k8s.io", "MutatingAdmissionPolicyBinding"},
+	{"admissionregistration.k8s.io", "MutatingWebhookConfiguration"},
+	{"admissionregistration.k8s.io", "ValidatingAdmissionPolicy"},
+	{"admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding"},
+	{"admissionregistration.k8s.io", "ValidatingWebhookConfiguration"},
+	{"authentication.k8s.io", "SelfSubjectReview"},
+	{"authentication.k8s.io", "TokenReview"},
+	{"authorization.k8s.io", "SelfSubjectAccessReview"},
+	{"authorization.k8s.io", "SelfSubjectRulesReview"},
+	{"authorization.k8s.io", "SubjectAccessReview"},
+	{"certificates.k8s.io", "CertificateSigningRequest"},
+	{"certificates.k8s.io", "ClusterTrustBundle"},
+	{"flowcontrol.apiserver.k8s.io", "FlowSchema"},
+	{"flowcontrol.apiserver.k8s.io", "PriorityLevelConfiguration"},
+	{"imagepolicy.k8s.io", "ImageReview"},
+	{"internal.apiserver.k8s.io", "StorageVersion"},
+	{"networking.k8s.io", "IPAddress"},
+	{"networking.k8s.io", "IngressClass"},
+	{"networking.k8s.io", "ServiceCIDR"},
+	{"node.k8s.io", "RuntimeClass"},
+	{"rbac.authorization.k8s.io", "ClusterRole"},
+	{"rbac.authorization.k8s.io", "ClusterRoleBinding"},
+	{"resource.k8s.io", "DeviceClass"},
+	{"resource.k8s.io", "DeviceTaintRule"},
+	{"resource.k8s.io", "ResourcePoolStatusRequest"},
+	{"resource.k8s.io", "ResourceSlice"},
+	{"scheduling.k8s.io", "PriorityClass"},
+	{"storage.k8s.io", "CSIDriver"},
+	{"storage.k8s.io", "CSINode"},
+	{"storage.k8s.io", "StorageClass"},
+	{"storage.k8s.io", "VolumeAttachment"},
+	{"storage.k8s.io", "VolumeAttributesClass"},
+	{"storagemigration.k8s.io", "StorageVersionMigration"},
+}
+
 var admissionregistrationV1ApplyConfiguration = Type{Kind: Struct, Name: "ApplyConfiguration", Fields: []Field{{"expression", &stringType}}}
 var admissionregistrationV1AuditAnnotation = Type{Kind: Struct, Name: "AuditAnnotation", Fields: []Field{{"key", &stringType}, {"valueExpression", &stringType}}}
 var admissionregistrationV1ExpressionWarning = Type{Kind: Struct, Name: "ExpressionWarning", Fields: []Field{{"fieldRef", &stringType}, {"warning", &stringType}}}

@@ -9,6 +9,8 @@ import (
 // Definition is what a CRD or an OpenAPI file says of one version of a kind.
 type Definition struct {
 	APIVersion, Kind string
+	// ClusterScoped is set if a CRD says that the kind has no namespace.
+	ClusterScoped bool
 
 	schema      map[string]any
 	definitions map[string]any // what a $ref can name
@@ -20,9 +22,10 @@ func Definitions(doc map[string]any) []Definition {
 	var all []Definition
 	if doc["kind"] == "CustomResourceDefinition" {
 		group, kind := get[string](doc, "spec", "group"), get[string](doc, "spec", "names", "kind")
+		clusterScoped := get[string](doc, "spec", "scope") == "Cluster"
 		for _, version := range get[[]any](doc, "spec", "versions") {
 			schema := get[map[string]any](version, "schema", "openAPIV3Schema")
-			all = append(all, Definition{group + "/" + get[string](version, "name"), kind, schema, nil})
+			all = append(all, Definition{group + "/" + get[string](version, "name"), kind, clusterScoped, schema, nil})
 		}
 		return all
 	}
@@ -34,7 +37,7 @@ func Definitions(doc map[string]any) []Definition {
 		schema := get[map[string]any](definitions, name)
 		for _, gvk := range get[[]any](schema, "x-kubernetes-group-version-kind") {
 			apiVersion := strings.TrimPrefix(get[string](gvk, "group")+"/"+get[string](gvk, "version"), "/")
-			all = append(all, Definition{apiVersion, get[string](gvk, "kind"), schema, definitions})
+			all = append(all, Definition{apiVersion, get[string](gvk, "kind"), false, schema, definitions})
 		}
 	}
 	return all

@@ -32,6 +32,8 @@ type pkg struct {
 	path  string
 	group *string // the GroupName constant, if the package has one
 	types map[string]declaration
+	// clusterScoped names the types that are marked as having no namespace.
+	clusterScoped []string
 }
 
 // declaration is a type expression with what is needed to resolve its names.
@@ -61,6 +63,7 @@ func parsePackage(importPath, dir string) (*pkg, error) {
 			return nil, err
 		}
 		p.add(file)
+		p.clusterScoped = append(p.clusterScoped, markedTypes(file, "+genclient:nonNamespaced")...)
 	}
 	return p, nil
 }
@@ -87,6 +90,25 @@ func (p *pkg) add(file *ast.File) {
 		}
 		return true
 	})
+}
+
+// markedTypes returns the type that follows each comment with a marker. A blank
+// line may stand between them, so the marker is not always in the type's own comment.
+func markedTypes(file *ast.File, marker string) []string {
+	var names []string
+	for _, comment := range file.Comments {
+		if !strings.Contains(comment.Text(), marker) {
+			continue
+		}
+		for _, decl := range file.Decls {
+			d, ok := decl.(*ast.GenDecl)
+			if ok && d.Tok == token.TYPE && d.Pos() > comment.Pos() {
+				names = append(names, d.Specs[0].(*ast.TypeSpec).Name.Name)
+				break
+			}
+		}
+	}
+	return names
 }
 
 func unquote(lit *ast.BasicLit) string {

@@ -60,6 +60,7 @@ func generate() ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "// Code generated from k8s.io/api %s by go generate. DO NOT EDIT.\n\npackage kube\n\n", api.version)
 	fmt.Fprintf(&out, "var builtinKinds = []builtinKind{\n%s}\n\n", strings.Join(kinds, ""))
+	fmt.Fprintf(&out, "var clusterScopedKinds = []groupKind{\n%s}\n\n", strings.Join(t.clusterScoped(), ""))
 	for _, name := range slices.Sorted(maps.Keys(t.structs)) {
 		fmt.Fprintf(&out, "var %s = %s\n", name, t.structs[name])
 	}
@@ -83,6 +84,20 @@ func (t *table) kinds(api module) []string {
 	}
 	slices.Sort(rows)
 	return rows
+}
+
+// clusterScoped returns a sorted row for each loaded kind that has no namespace.
+func (t *table) clusterScoped() []string {
+	var rows []string
+	for _, p := range t.packages {
+		for _, name := range p.clusterScoped {
+			if p.group != nil && embeds(p.types[name], "ObjectMeta") {
+				rows = append(rows, fmt.Sprintf("{%q, %q},\n", *p.group, name))
+			}
+		}
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
 }
 
 func embeds(d declaration, name string) bool {
