@@ -88,11 +88,13 @@ spec:
                   description: The ids of the errors that are meant in this mutation.
                   x-kubernetes-preserve-unknown-fields: true
                 at:
-                  description: Runs the mutation on each pod spec or container, wherever
-                    the kind keeps them.
+                  description: Runs the mutation on each pod template, pod spec, container
+                    or image, wherever the kind keeps them.
                   enum:
+                  - podTemplate
                   - podSpec
                   - containers
+                  - images
                   type: string
                 from:
                   description: One more document, or more operations, applied last.
@@ -183,17 +185,24 @@ spec:
                         - move
                         - copy
                         - test
+                        - substitute
                         type: string
                       optional:
                         description: Skips the operation where its path, or for add
-                          the parent, is absent.
+                          the parent, is absent, or where pattern matches nothing.
                         type: boolean
                       path:
                         description: A JSON pointer. On a list it also takes [key=value],
                           [=scalar] and *.
                         type: string
+                      pattern:
+                        description: 'substitute: an RE2 regular expression for the
+                          text to replace.'
+                        type: string
                       value:
-                        description: 'add, replace and test: the value.'
+                        description: 'add, replace and test: the value. substitute:
+                          what replaces each match, with $1 for a group and $$ for
+                          a dollar.'
                         x-kubernetes-preserve-unknown-fields: true
                       was:
                         description: Fails the operation unless the path holds this,

@@ -15,7 +15,7 @@ type Mutation struct {
 	Name     string   `json:"name" doc:"What messages call this mutation."`
 	Target   *Target  `json:"target" doc:"The objects to change. With none, all of them."`
 	Optional bool     `json:"optional" doc:"Allows a target that matches nothing."`
-	At       string   `json:"at" enum:"podSpec,containers" doc:"Runs the mutation on each pod spec or container, wherever the kind keeps them."`
+	At       string   `json:"at" enum:"podTemplate,podSpec,containers,images" doc:"Runs the mutation on each pod template, pod spec, container or image, wherever the kind keeps them."`
 	Allow    []string `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant in this mutation."`
 
 	Patches      []Operation   `json:"patches" doc:"jsonPatch: the operations."`
@@ -41,12 +41,13 @@ type Target struct {
 
 // Operation is one step of a JSON patch (RFC 6902).
 type Operation struct {
-	Op            string  `json:"op" is:"required" enum:"add,remove,replace,move,copy,test" doc:"What to do."`
+	Op            string  `json:"op" is:"required" enum:"add,remove,replace,move,copy,test,substitute" doc:"What to do."`
 	Path          *string `json:"path" is:"required" doc:"A JSON pointer. On a list it also takes [key=value], [=scalar] and *."`
 	From          *string `json:"from" doc:"move and copy: where the value is."`
-	Value         Value   `json:"value" doc:"add, replace and test: the value."`
+	Value         Value   `json:"value" doc:"add, replace and test: the value. substitute: what replaces each match, with $1 for a group and $$ for a dollar."`
+	Pattern       string  `json:"pattern" doc:"substitute: an RE2 regular expression for the text to replace."`
 	Was           Value   `json:"was" doc:"Fails the operation unless the path holds this, or already holds the new value."`
-	Optional      bool    `json:"optional" doc:"Skips the operation where its path, or for add the parent, is absent."`
+	Optional      bool    `json:"optional" doc:"Skips the operation where its path, or for add the parent, is absent, or where pattern matches nothing."`
 	CreateParents bool    `json:"createParents" doc:"add: makes the maps and lists that are missing or null on the way."`
 	IfAbsent      bool    `json:"ifAbsent" doc:"add: skips it where the key, or an equal list element, is already there."`
 }

@@ -23,40 +23,21 @@ type Image struct {
 // String returns what a reason may call the image.
 func (i Image) String() string { return report.Faultf("%v", i.name).Text(i.privacy) }
 
-// AppendImages appends each string under an image key of an object. A CRD has
-// only examples there, and a Secret's values are not to be shown or sent.
-// privacy is that of the images that the object did not have before it was mutated.
+// AppendImages appends the images of an object. privacy is that of the images
+// that the object did not have before it was mutated.
 func AppendImages(images []Image, before, object tree.Map, privacy report.Privacy) []Image {
-	if kind := object["kind"]; kind == "CustomResourceDefinition" || kind == "Secret" {
-		return images
-	}
-	var public []string
+	public := map[string]bool{}
 	if privacy != report.Public {
-		public = appendImages(nil, before)
+		for _, use := range image.Find(before) {
+			public[use.Image] = true
+		}
 	}
-	for _, name := range appendImages(nil, object) {
-		image := Image{name: name}
-		if !slices.Contains(public, name) {
-			image.privacy = privacy
+	for _, use := range image.Find(object) {
+		found := Image{name: use.Image}
+		if !public[use.Image] {
+			found.privacy = privacy
 		}
-		images = append(images, image)
-	}
-	return images
-}
-
-func appendImages(images []string, v any) []string {
-	switch v := v.(type) {
-	case []any:
-		for _, element := range v {
-			images = appendImages(images, element)
-		}
-	case tree.Map:
-		if image := tree.At[string](v, "image"); image != "" {
-			images = append(images, image)
-		}
-		for _, field := range v {
-			images = appendImages(images, field)
-		}
+		images = append(images, found)
 	}
 	return images
 }

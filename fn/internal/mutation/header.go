@@ -70,8 +70,12 @@ func (s *scope) isChosenBy(header report.Ref) bool {
 	return chosen
 }
 
-// seekContainer reports whether the container at the site has a name.
-func (s *scope) seekContainer(name string, required bool) bool {
+// seekName reports whether the container or image at the site has a name.
+// patch, which may be nil, is the document that gives the name.
+func (s *scope) seekName(name string, patch tree.Map, required bool) bool {
+	if s.site.image != nil {
+		return s.seekImage(name, patch, required)
+	}
 	own := tree.Text(s.current["name"])
 	if !s.rule.optional {
 		s.sought(search{what: "a container named", name: name, required: required}, own == name, nearly(name, own))

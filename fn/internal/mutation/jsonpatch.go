@@ -19,10 +19,12 @@ import (
 // operation is a JSON patch operation whose paths and value may be templates.
 type operation struct {
 	patch.Operation
-	path, from *expr.Template
+	path, from, pattern *expr.Template
 	// value and was are set if they hold templates. Those stand in them as
 	// *expr.Template, and a map that has one is a []templatedField.
 	value, was any
+	// replacement is the value of a substitute, as it was written.
+	replacement string
 }
 
 type templatedField struct{ key, value any }
@@ -109,7 +111,7 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 	if given.Was.Given {
 		op.Was = func(*kube.Type, any) any { return given.Was.V }
 	}
-	takesValue := given.Op == "add" || given.Op == "replace" || given.Op == "test"
+	takesValue := given.Op == "add" || given.Op == "replace" || given.Op == "test" || given.Op == "substitute"
 	takesFrom := given.Op == "move" || given.Op == "copy"
 	c.transfers = c.transfers || takesFrom
 	switch {
@@ -121,6 +123,8 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		fail(report.Faultf("%v needs from", report.Words(given.Op)))
 	case given.Op != "add" && (given.CreateParents || given.IfAbsent):
 		fail(report.Faultf("createParents and ifAbsent are for add alone"))
+	case given.Op != "substitute" && given.Pattern != "":
+		fail(report.Faultf("pattern is for substitute alone"))
 	}
 	template := func(text string, field string) *expr.Template {
 		if !expr.IsTemplate(text) || c.Template != nil && !*c.Template {
@@ -156,6 +160,12 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		op.From, op.from = path(given.From, "from")
 	}
 	op.value, op.was = value(given.Value.V, "value"), value(given.Was.V, "was")
+	if given.Op == "substitute" {
+		op.pattern = template(given.Pattern, "pattern")
+		if fault := op.compileSubstitution(given); fault != nil {
+			fail(fault)
+		}
+	}
 	return op
 }
 

@@ -22,6 +22,12 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 	if f.fault != nil {
 		return f.fault
 	}
+	if op.Op == "substitute" && (o.pattern != nil || o.value != nil) {
+		op.Substitution = f.substitution(o)
+		if f.fault != nil {
+			return f.fault.Under(op.Path...)
+		}
+	}
 	if o.value != nil {
 		op.Value = func(t *kube.Type, old any) any { return f.value(o.value, t, old) }
 	}
@@ -29,6 +35,7 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 		op.Was = func(t *kube.Type, old any) any { return f.value(o.was, t, old) }
 	}
 	s.namedLocalConfig = s.namedLocalConfig || slices.Contains(op.Path, krm.LocalConfig) || slices.Contains(op.From, krm.LocalConfig)
+	s.site.image.noteDigest(op.Op != "test" && slices.Contains(op.Path, "digest"))
 	fault := patcher.Edit(op)
 	if f.fault != nil {
 		return f.fault.Under(op.Path...)

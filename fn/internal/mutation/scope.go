@@ -40,7 +40,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 	if !holds {
 		s.applied = true // a condition that is false everywhere is no error
 		for _, name := range s.rule.containers {
-			s.seekContainer(name, true)
+			s.seekName(name, nil, true)
 		}
 		return value, fault
 	}
@@ -134,6 +134,7 @@ func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.
 			s.sought(search{what: "anything to delete in its " + cmp.Or(d.Parent, "top level") + " named", name: d.Name}, d.Found, d.Near)
 		}
 	}
+	s.site.image.noteDigest(m["digest"] != nil)
 	_, named := krm.Annotations(m)[krm.LocalConfig]
 	s.namedLocalConfig = s.namedLocalConfig || named
 	return merged, fault

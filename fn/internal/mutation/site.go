@@ -8,7 +8,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// site is where a mutation starts: the object, a pod spec or a container.
+// site is where a mutation starts: the object, or a pod template, pod spec, container or image in it.
 type site struct {
 	typ *kube.Type
 	// pattern is the way there, with * for list elements.
@@ -17,6 +17,8 @@ type site struct {
 	path func() tree.Path
 	// objectWith gives the object so far, with a value at the site.
 	objectWith func(any) any
+	// image is set if the site is an image.
+	image *imageItem
 }
 
 func rootSite(ref report.Ref) (at site, builtin bool) {
@@ -64,22 +66,32 @@ type visitor func(site, tree.Map) (tree.Map, *report.Fault)
 // object with their results in place. The path of its fault starts at the object.
 func visit(object tree.Map, ref report.Ref, at string, do visitor) (tree.Map, *report.Fault) {
 	root, builtin := rootSite(ref)
-	if at == "" {
+	switch {
+	case at == "":
 		return do(root, object)
-	}
-	if ref.Kind == "CustomResourceDefinition" {
+	case ref.Kind == "CustomResourceDefinition":
 		return object, nil
+	case at == "images":
+		return visitImages(root, object, do)
+	case at == "podTemplate" && root.typ.Named("Pod"):
+		return visitPod(root, object, do)
 	}
-	w := siteWalker{do: do, builtin: builtin, containers: at == "containers"}
+	w := siteWalker{do: do, builtin: builtin, at: at}
 	visited := w.fields(root, object)
 	return visited, w.fault
 }
 
+// siteNames say, for messages, what an object needs for each "at" to find anything.
+var siteNames = map[string]string{"podTemplate": "a pod template", "podSpec": "a pod spec", "containers": "a container", "images": "an image"}
+
+// choosesByName reports whether a name in a strategic merge chooses among the sites of an "at".
+func choosesByName(at string) bool { return at == "containers" || at == "images" }
+
 type siteWalker struct {
-	do         visitor
-	builtin    bool
-	containers bool
-	fault      *report.Fault
+	do      visitor
+	builtin bool
+	at      string
+	fault   *report.Fault
 }
 
 func (w *siteWalker) call(at site, value tree.Map) any {
@@ -102,7 +114,11 @@ func (w *siteWalker) value(at site, v any) any {
 	case []any:
 		return w.elements(at, v, w.value)
 	case tree.Map:
-		if at.typ.Named("PodSpec") || !w.builtin && kube.IsPodSpec(v) {
+		if w.at == "podTemplate" && (at.typ.Named("PodTemplateSpec") || !w.builtin && looksLikePodTemplate(v)) {
+			at.typ = podTemplateType()
+			return w.call(at, v)
+		}
+		if w.at != "podTemplate" && (at.typ.Named("PodSpec") || !w.builtin && kube.IsPodSpec(v)) {
 			at.typ = kube.PodSpec()
 			return w.podSpec(at, v)
 		}
@@ -161,7 +177,7 @@ func (w *siteWalker) elements(at site, list []any, each func(site, any) any) []a
 }
 
 func (w *siteWalker) podSpec(at site, spec tree.Map) any {
-	if !w.containers {
+	if w.at == "podSpec" {
 		return w.call(at, spec)
 	}
 	for _, key := range []string{"initContainers", "containers", "ephemeralContainers"} {

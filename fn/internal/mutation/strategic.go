@@ -18,7 +18,7 @@ type patchDocument struct {
 	// document may be several, if it comes from a template that uses the object.
 	header report.Ref
 	varies bool
-	// container is the name that a written document gives, under at: containers.
+	// container is the name that a written document gives, under at: containers or images.
 	container string
 	get       func(s *scope, base tree.Map) ([]any, *report.Fault)
 	privacy   report.Privacy
@@ -35,8 +35,8 @@ func (c *compiler) strategicMerge(ctx context.Context, main *rule) (rules []*rul
 			docs = append(docs, c.plainDocuments(t)...)
 		}
 	}
-	// A container's name chooses it, as it would in the list that holds it.
-	main.choosy = c.At == "containers" && len(docs) > 0
+	// A name chooses a container or an image, as it would in a list of them.
+	main.choosy = choosesByName(c.At) && len(docs) > 0
 	for _, doc := range docs {
 		if c.Target != nil || c.At != "" {
 			main.steps = append(main.steps, doc.step(false))
@@ -97,7 +97,7 @@ func holdsAction(v any, names []string) bool {
 // fixedDocument returns a document that chooses the same object or container wherever it runs.
 func (c *compiler) fixedDocument(t text, doc any, get func(*scope, tree.Map) ([]any, *report.Fault)) patchDocument {
 	d := patchDocument{header: headerOf(doc), privacy: t.Privacy, get: get}
-	if c.At == "containers" {
+	if choosesByName(c.At) {
 		d.container = tree.At[string](doc, "name")
 	}
 	return d
@@ -162,7 +162,7 @@ func (d patchDocument) step(byHeader bool) step {
 			if fault != nil || value == nil || byHeader && !s.isChosenBy(headerOf(m)) {
 				continue
 			}
-			if s.rule.at == "containers" && m["name"] != nil && !s.seekContainer(tree.Text(m["name"]), slices.Contains(s.rule.containers, d.container)) {
+			if choosesByName(s.rule.at) && m["name"] != nil && !s.seekName(tree.Text(m["name"]), m, slices.Contains(s.rule.containers, d.container)) {
 				continue
 			}
 			if s.rule.at == "" && d.varies && !byHeader && setsIdentity(m) {
@@ -170,6 +170,9 @@ func (d patchDocument) step(byHeader bool) step {
 			}
 			if s.rule.at == "" {
 				m = withHeader(withoutHeader(m), value)
+			}
+			if s.site.image != nil {
+				m = tree.Without(m, "name")
 			}
 			s.applied = true
 			value, fault = s.merge(value, m, strategic)

@@ -46,11 +46,11 @@ func (p *Pass) unmatched(r *rule, objects func() []Candidate, suggest bool) repo
 	case r.privacy != report.Public:
 		message, suggest = "a document from a Secret matches no object", false
 	case r.choosy && r.at != "":
-		message += " that has a container, with the name in the patch if it gives one"
+		message += " that has " + siteNames[r.at] + ", with the name in the patch if it gives one"
 	case r.choosy:
 		message, suggest = "no object has the kind and name that the template gives", false
 	case r.at != "":
-		message += " that has a pod spec"
+		message += " that has " + siteNames[r.at]
 	}
 	if suggest {
 		message += r.target.nearest(objects())

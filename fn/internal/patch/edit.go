@@ -17,7 +17,7 @@ const withinString = "within "
 func (p *Patcher) Edit(op Operation) *report.Fault {
 	var encoded []encodedFile
 	for _, path := range []tree.Path{op.From, op.Path} {
-		if !p.entersBase64(path) || len(encoded) > 0 && slices.Equal(encoded[0].path, path[:2]) {
+		if !p.entersBase64(op, path) || len(encoded) > 0 && slices.Equal(encoded[0].path, path[:2]) {
 			continue
 		}
 		text := tree.At[string](p.Value, path[:2]...)
@@ -53,8 +53,8 @@ type encodedFile struct {
 	text, decoded string
 }
 
-func (p *Patcher) entersBase64(path tree.Path) bool {
-	if len(path) < 3 {
+func (p *Patcher) entersBase64(op Operation, path tree.Path) bool {
+	if len(path) < 2 || len(path) == 2 && op.Op != "substitute" {
 		return false
 	}
 	_, isString := tree.Get(p.Value, path[:2]...).(string)

@@ -105,5 +105,9 @@ func (w *walker) onPlain(at place) (any, *report.Fault) {
 	if fault == nil && (leftAlone || manifest.Spells(written, v)) {
 		return written, nil
 	}
+	_, retag, isTagged := manifest.Untag(written)
+	if text, isString := v.(string); isString && isTagged && w.op.Op == "substitute" {
+		return retag(text), fault
+	}
 	return v, fault
 }

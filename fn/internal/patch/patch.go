@@ -1,6 +1,7 @@
 // Package patch applies JSON patch operations (RFC 6902) to copy-on-write
 // values. Where the RFC would fail, its paths also take selectors, * and a way
-// into YAML or JSON that is held in a string.
+// into YAML or JSON that is held in a string. One more operation, substitute,
+// replaces the matches of a pattern in a string.
 package patch
 
 import (
@@ -21,6 +22,8 @@ type Operation struct {
 	// Was, if not nil, gives what the place must hold: at From for move and
 	// copy, and else at Path. A test takes none.
 	Was func(t *kube.Type, old any) any
+	// Substitution is what a substitute does, in place of Value.
+	Substitution *Substitution
 
 	Optional, CreateParents, IfAbsent bool
 
@@ -63,6 +66,8 @@ func (p *Patcher) Apply(op Operation) *report.Fault {
 			}
 			return at.value, nil
 		})
+	case "substitute":
+		return p.substitute(op)
 	case "remove":
 		return p.run(op, op.Path, op.remove)
 	}
