@@ -27,7 +27,7 @@ var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(slices.Concat([]cel.EnvOption{
 		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.DefaultUTCTimeZone(true), cel.EnableMacroCallTracking(),
 		ext.Strings(), ext.Lists(), ext.Sets(), ext.Math(), ext.Encoders(), ext.Bindings(), ext.TwoVarComprehensions(),
-	}, internalFunctions(), boundedStrings())...)
+	}, internalFunctions(), boundedStrings(), library(), QuantityLibrary())...)
 })
 
 // variableTypes are the types of the top-level names. Any other name may hold anything.

@@ -58,7 +58,7 @@ func (c *converter) value(v ref.Val, depth int) any {
 		return string(v)
 	case types.Bytes:
 		return c.value(types.String(base64.StdEncoding.EncodeToString(v)), depth)
-	case types.Timestamp, types.Duration:
+	case types.Timestamp, types.Duration, quantity:
 		return v.ConvertToType(types.StringType).Value()
 	case *types.Optional:
 		if !v.HasValue() && depth == 0 {
