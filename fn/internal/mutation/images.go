@@ -129,8 +129,8 @@ func checkImageParts(parts tree.Map) *report.Fault {
 	return nil
 }
 
-// seekImage reports whether the image at the site has a name. patch, which may
-// be nil, is the document that gives the name.
+// seekImage reports whether the image at the site has a name or, under kpt, had
+// it before an earlier run. patch, which may be nil, is the document that gives the name.
 func (s *scope) seekImage(name string, patch tree.Map, required bool) bool {
 	own, sought := s.site.image.Name, image.Split(name)
 	found := own == name || s.pass.InPlace && own == nameAfter(sought, patch)
@@ -142,7 +142,7 @@ func (s *scope) seekImage(name string, patch tree.Map, required bool) bool {
 		s.sought(search{what: "an image named", name: name, required: required}, found, near)
 	}
 	s.applied = s.applied || found || required // a name that is required has an error of its own
-	return own == name
+	return found
 }
 
 // nameAfter returns the name that an earlier run of a patch left on its image.
