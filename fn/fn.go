@@ -59,7 +59,7 @@ func (p Processor) Process(list *framework.ResourceList) error {
 	if run.Results.Failed() {
 		return results
 	}
-	reader := kio.ByteReader{Reader: strings.NewReader(run.Stream.Text(run.Edits)), OmitReaderAnnotations: true}
+	reader := kio.ByteReader{Reader: strings.NewReader(run.Input.Stream.Text(run.Edits)), OmitReaderAnnotations: true}
 	items, err := reader.Read()
 	if err == nil {
 		list.Items = items

@@ -30,7 +30,7 @@ ARGOCD_AUTH_TOKEN is sent only to ARGOCD_SERVER.`,
 		Example: `  release-fn deploy -r release.yaml --ref v41 --sync --rollback`,
 	}
 	flags := cmd.Flags()
-	a.judges(cmd, func(ctx context.Context, run *pipeline.Run, wait gate.Wait) (gate.Status, error) {
+	a.judges(cmd, func(ctx context.Context, run *pipeline.Result, wait gate.Wait) (gate.Status, error) {
 		switch {
 		case options.Prune && !options.Sync:
 			return gate.Status{}, usagef("--prune needs --sync")
@@ -63,14 +63,14 @@ ARGOCD_AUTH_TOKEN is sent only to ARGOCD_SERVER.`,
 
 // deployJob returns what a deployment needs of a run. If it reads the manifests
 // from the commit, the run is replaced by one on those.
-func (a *app) deployJob(ctx context.Context, run *pipeline.Run, paths []string) deploy.Job {
-	first := run.Job()
+func (a *app) deployJob(ctx context.Context, run *pipeline.Result, paths []string) deploy.Job {
+	first := pipeline.Job{Options: run.Plan.Options, Files: run.Input.Files}
 	job := deploy.Job{
-		Release: run.Release, Repositories: run.Sources, Web: first.Web,
+		Release: run.Plan.Release, Repositories: run.Plan.Sources, Web: first.Web,
 		Paths: slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "-" }),
 		Files: slices.DeleteFunc(slices.Clone(first.Input), func(file manifest.File) bool { return file.Name == manifest.Stdin }),
 	}
-	if len(first.Input) > 0 || !run.NeedsObjects() {
+	if len(first.Input) > 0 || !run.Plan.NeedsObjects() {
 		return job
 	}
 	job.UseManifests = func(files []manifest.File) error {
@@ -84,7 +84,7 @@ func (a *app) deployJob(ctx context.Context, run *pipeline.Run, paths []string) 
 			return run.Results
 		}
 		slices.DeleteFunc(slices.Clone(run.Results), func(r report.Result) bool {
-			return slices.ContainsFunc(shown, func(other report.Result) bool { return other.Message == r.Message })
+			return slices.ContainsFunc(shown, func(other report.Result) bool { return other.Text() == r.Text() })
 		}).Print(a.Stderr)
 		return nil
 	}

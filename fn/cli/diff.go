@@ -5,8 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-fn/release-fn/fn/internal/krm"
-	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/view"
 )
@@ -27,12 +25,12 @@ each object, by keyed path. The values of Secrets are withheld. It judges no gat
 		if err != nil {
 			return err
 		}
-		job.Observe = func(o krm.Object, outcome mutation.Outcome) any { return mutation.Effects(o, outcome) }
+		job.WithEffects = true
 		run := pipeline.Mutate(cmd.Context(), job)
 		if err := a.finish(run.Results); err != nil {
 			return err
 		}
-		diff := view.NewDiff(run.Release.Mutations, run.Program.Labels, pipeline.Observed[[]mutation.Effect](run))
+		diff := view.NewDiff(run.Plan.Program.Entries, run.Effects)
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		diff.Write(out, *output, a.palette())
 		if err := out.Flush(); err != nil || !exitCode || diff.Changed == 0 {

@@ -23,7 +23,7 @@ needs them.`,
 		Example: `  release-fn gates -r release.yaml --now 2027-03-01T09:00:00Z
   release-fn gates -r release.yaml -r policy.yaml --require production --wait manifests/`,
 	}
-	a.judges(cmd, func(ctx context.Context, run *pipeline.Run, wait gate.Wait) (gate.Status, error) {
+	a.judges(cmd, func(ctx context.Context, run *pipeline.Result, wait gate.Wait) (gate.Status, error) {
 		if waits {
 			return run.Wait(ctx, wait)
 		}

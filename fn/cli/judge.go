@@ -19,7 +19,7 @@ import (
 )
 
 // judges makes a command run the mutations, then judge, then show the status.
-func (a *app) judges(cmd *cobra.Command, judge func(context.Context, *pipeline.Run, gate.Wait) (gate.Status, error)) {
+func (a *app) judges(cmd *cobra.Command, judge func(context.Context, *pipeline.Result, gate.Wait) (gate.Status, error)) {
 	wait := gate.Wait{Progress: a.progress()}
 	a.addReleaseFlag(cmd)
 	a.addContextFlags(cmd)
@@ -55,10 +55,10 @@ func (a *app) judges(cmd *cobra.Command, judge func(context.Context, *pipeline.R
 
 // mutateForGates runs the mutations on the objects given. With none given, and a
 // gate that needs some, it takes those on stdin.
-func (a *app) mutateForGates(ctx context.Context, job pipeline.Job) (*pipeline.Run, error) {
+func (a *app) mutateForGates(ctx context.Context, job pipeline.Job) (*pipeline.Result, error) {
 	job.ObjectsOptional, job.Git = true, &source.Repositories{Web: job.Web}
 	run := pipeline.Mutate(ctx, job)
-	if len(job.Input) > 0 || !run.NeedsObjects() || isTerminal(a.Stdin) || slices.Contains(a.releases, "-") {
+	if len(job.Input) > 0 || !run.Plan.NeedsObjects() || isTerminal(a.Stdin) || slices.Contains(a.releases, "-") {
 		return run, nil
 	}
 	piped, err := a.read(ctx, "-")
@@ -70,9 +70,9 @@ func (a *app) mutateForGates(ctx context.Context, job pipeline.Job) (*pipeline.R
 }
 
 // conclude writes the results file, and returns the exit code of a status.
-func (a *app) conclude(run *pipeline.Run, status gate.Status, err error) error {
+func (a *app) conclude(run *pipeline.Result, status gate.Status, err error) error {
 	failure := report.Of(err)
-	run.Add(status.Verdicts.Results(run.Release.Object, true))
+	run.Add(status.Verdicts.Results(run.Plan.Release.Object, true))
 	_, gaveUp := errors.AsType[gate.GaveUp](err)
 	failure = append(failure, a.save(append(run.Results, failure...))...)
 	failure.Print(a.Stderr)

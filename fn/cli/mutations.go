@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/release-fn/release-fn/fn/internal/pipeline"
+	"github.com/release-fn/release-fn/fn/internal/releasefile"
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
@@ -34,12 +34,12 @@ func (a *app) mutationsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) openRelease(cmd *cobra.Command, name string) (*pipeline.ReleaseFile, error) {
+func (a *app) openRelease(cmd *cobra.Command, name string) (*releasefile.File, error) {
 	file, err := a.read(cmd.Context(), name)
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.OpenRelease(file)
+	return releasefile.Open(file)
 }
 
 func (a *app) editCommand(verb, short string) *cobra.Command {

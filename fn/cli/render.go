@@ -24,9 +24,7 @@ objects, and the Release with its Clusters and gates.`,
 			if err != nil {
 				return err
 			}
-			if digest {
-				job.Observe = pipeline.ObserveDigest
-			}
+			job.WithDigest = digest
 			run := pipeline.Render(ctx, job)
 			if digest && !run.Results.Failed() {
 				ref := run.Digest()

@@ -5,7 +5,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -82,11 +81,11 @@ func (a *app) protectInputs(paths []string) error {
 // exitOf returns the exit code of a gate if gates gave all the errors, and nil if there is none.
 func exitOf(results report.Results) (code error) {
 	for _, r := range results {
-		switch state := r.Tags["state"]; {
+		switch {
 		case r.Severity != report.Error:
-		case state == string(gate.Closed):
+		case r.Gate == report.GateClosed:
 			code = exitClosed
-		case state != string(gate.Unknown):
+		case r.Gate != report.GateUnknown:
 			return exitFailed
 		case code == nil:
 			code = exitUnknown

@@ -21,9 +21,9 @@ func file(v any) []manifest.File { return []manifest.File{{Text: manifest.Encode
 func carry(t *testing.T, old, now, onto any) any {
 	release, err := derive.Release(t.Context(), "derived", false, file(old), file(now))
 	require.NoError(t, err)
-	run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: file(onto)})
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: file(onto)}})
 	require.False(t, run.Results.Failed(), "%v\n%s", run.Results, release)
-	return treetest.Value(t, run.Stream.Text(run.Edits))
+	return treetest.Value(t, run.Input.Stream.Text(run.Edits))
 }
 
 func TestAnyChangeIsDerived(t *testing.T) {

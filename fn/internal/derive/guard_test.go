@@ -34,10 +34,10 @@ func TestGuardsOnAVariant(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			release, err := derive.Release(t.Context(), "r", false, widget(c.old), widget(c.now))
 			require.NoError(t, err)
-			run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: widget(c.variant)})
+			run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: widget(c.variant)}})
 			require.Equal(t, c.want == fails, run.Results.Failed(), "%v\n%s", run.Results, release)
 			if c.want != fails {
-				require.Equal(t, treetest.Value(t, widget(c.want)[0].Text), treetest.Value(t, run.Stream.Text(run.Edits)))
+				require.Equal(t, treetest.Value(t, widget(c.want)[0].Text), treetest.Value(t, run.Input.Stream.Text(run.Edits)))
 			}
 		})
 	}
@@ -50,7 +50,7 @@ func TestAnObjectThatLeavesItsNamesakesIsFoundOnASecondRun(t *testing.T) {
 	}
 	release, err := derive.Release(t.Context(), "r", false, in("old"), in("new"))
 	require.NoError(t, err)
-	run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: in("new")})
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: in("new")}})
 	require.False(t, run.Results.Failed(), run.Results)
 }
 

@@ -31,9 +31,12 @@ func (d draft) text() string {
 func (d draft) verify(ctx context.Context, old []manifest.File) (string, error) {
 	for {
 		text := d.text()
-		run := pipeline.Mutate(ctx, pipeline.Job{Support: []manifest.File{{Name: "the derived Release", Text: text}}, Input: old, Observe: d.observe})
-		// A run's own results count all but the first few of a kind.
-		results := slices.Concat(run.Results, slices.Concat(pipeline.Observed[report.Results](run)...))
+		files := pipeline.Files{Support: []manifest.File{{Name: "the derived Release", Text: text}}, Input: old}
+		run := pipeline.Mutate(ctx, pipeline.Job{Files: files, Outputs: pipeline.Outputs{WithOutcomes: true}})
+		results := run.Results
+		for _, outcome := range run.Outcomes {
+			results = append(results, d.faultsOf(outcome)...) // a run's own results count all but the first few of a kind
+		}
 		if !results.Failed() {
 			return text, nil
 		}
@@ -43,8 +46,9 @@ func (d draft) verify(ctx context.Context, old []manifest.File) (string, error) 
 	}
 }
 
-// observe returns the errors of one object, or nil.
-func (d draft) observe(o krm.Object, outcome mutation.Outcome) any {
+// faultsOf returns the errors of one object.
+func (d draft) faultsOf(outcome mutation.Outcome) report.Results {
+	o := outcome.Source
 	if outcome.Results.Failed() {
 		return outcome.Results
 	}

@@ -93,6 +93,7 @@ func (vs Verdicts) Results(release krm.Object, enforce bool) (results report.Res
 	for _, v := range vs {
 		r := release.Result(report.Warning, v.String())
 		r.Tags, r.Chosen = tree.Map{"gate": v.Gate.Name, "state": string(v.State)}, !v.Blocks()
+		r.Gate = map[State]report.GateState{Closed: report.GateClosed, Unknown: report.GateUnknown}[v.State]
 		switch {
 		case v.Blocks() && enforce:
 			r.Severity = report.Error

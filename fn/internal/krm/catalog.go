@@ -7,8 +7,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
 
@@ -27,7 +29,9 @@ type Catalog struct {
 	entangled  error
 	// byName indexes a kind once it has been searched often.
 	searches map[string]int
-	byName   map[string]func() (map[string][]Object, error)
+	// definitions holds a func() ([]*kube.Definition, error) for each group and kind.
+	definitions sync.Map
+	byName      map[string]func() (map[string][]Object, error)
 }
 
 // NewCatalog returns a catalog of the objects given beside the Release, and of
@@ -78,6 +82,20 @@ func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
 		found = append(found, c.parsed[i]...)
 	}
 	return slices.DeleteFunc(found, func(o Object) bool { return o.Ref.Kind != kind || !inItsGroup(o.Ref) }), nil
+}
+
+// Definitions returns what the CRDs of a kind say of its versions.
+func (c *Catalog) Definitions(group, kind string) ([]*kube.Definition, error) {
+	get, _ := c.definitions.LoadOrStore([2]string{group, kind}, sync.OnceValues(func() (all []*kube.Definition, err error) {
+		crds, err := c.OfKind("CustomResourceDefinition", group, kind)
+		for _, crd := range crds {
+			if tree.Get(crd.Value, "spec", "group") == group && tree.Get(crd.Value, "spec", "names", "kind") == kind {
+				all = append(all, kube.Definitions(crd.Value)...)
+			}
+		}
+		return all, err
+	}))
+	return get.(func() ([]*kube.Definition, error))()
 }
 
 // Entangled returns the error of an item that a lookup could not parse apart

@@ -2,6 +2,7 @@ package krm
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -103,4 +104,13 @@ func DecodeCluster(o Object) (tree.Map, report.Results) {
 	var cluster schema.Cluster
 	results := o.withoutControllerFields(schema.KeysOf[schema.ClusterSpec]()).Decode(&cluster)
 	return textMap(cluster.Spec.Metadata), append(results, o.checkSpelling(cluster.Spec.Metadata, "spec", "metadata")...)
+}
+
+// ReleasesAmong returns the Releases in our groups, or else those of any group.
+func ReleasesAmong(objects []Object) []Object {
+	all := slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return !IsRelease(o.Ref) })
+	if ours := slices.DeleteFunc(slices.Clone(all), func(o Object) bool { return !IsOurs(o.Ref) }); len(ours) > 0 {
+		return ours
+	}
+	return all
 }

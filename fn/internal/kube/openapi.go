@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Definition is what a CRD or an OpenAPI file says of one version of a kind.
@@ -14,18 +15,20 @@ type Definition struct {
 
 	schema      map[string]any
 	definitions map[string]any // what a $ref can name
+
+	once sync.Once
+	typ  *Type
 }
 
 // Definitions returns the kinds that a CRD, or an OpenAPI document in the form
 // that kustomize takes, defines. It does not read their schemas yet.
-func Definitions(doc map[string]any) []Definition {
-	var all []Definition
+func Definitions(doc map[string]any) []*Definition {
+	var all []*Definition
 	if doc["kind"] == "CustomResourceDefinition" {
 		group, kind := get[string](doc, "spec", "group"), get[string](doc, "spec", "names", "kind")
-		clusterScoped := get[string](doc, "spec", "scope") == "Cluster"
 		for _, version := range get[[]any](doc, "spec", "versions") {
 			schema := get[map[string]any](version, "schema", "openAPIV3Schema")
-			all = append(all, Definition{group + "/" + get[string](version, "name"), kind, clusterScoped, schema, nil})
+			all = append(all, &Definition{APIVersion: group + "/" + get[string](version, "name"), Kind: kind, schema: schema, ClusterScoped: get[string](doc, "spec", "scope") == "Cluster"})
 		}
 		return all
 	}
@@ -37,18 +40,23 @@ func Definitions(doc map[string]any) []Definition {
 		schema := get[map[string]any](definitions, name)
 		for _, gvk := range get[[]any](schema, "x-kubernetes-group-version-kind") {
 			apiVersion := strings.TrimPrefix(get[string](gvk, "group")+"/"+get[string](gvk, "version"), "/")
-			all = append(all, Definition{apiVersion, get[string](gvk, "kind"), false, schema, definitions})
+			all = append(all, &Definition{APIVersion: apiVersion, Kind: get[string](gvk, "kind"), schema: schema, definitions: definitions})
 		}
 	}
 	return all
 }
 
 // Type reads the types of the kind's fields, and how its lists merge.
-func (d Definition) Type() *Type {
-	r := schemaReader{d.definitions, map[string]*Type{}}
-	t := &Type{}
-	r.fill(t, d.schema)
-	return t
+// It is nil for a nil definition.
+func (d *Definition) Type() *Type {
+	if d == nil {
+		return nil
+	}
+	d.once.Do(func() {
+		d.typ = &Type{}
+		schemaReader{d.definitions, map[string]*Type{}}.fill(d.typ, d.schema)
+	})
+	return d.typ
 }
 
 type schemaReader struct {

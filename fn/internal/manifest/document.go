@@ -55,9 +55,7 @@ type Document struct {
 	// of the object that holds them. The last value counts.
 	Repeats map[string][]Repeat
 
-	// Quoting, if set, helps Rewrite to decide whether a new ${…} is a string.
-	Quoting Quoting
-
+	quoting  Quoting
 	root     *yaml.Node
 	isJSON   bool
 	spelling *spelling // of an embedded document

@@ -80,11 +80,18 @@ type Error struct {
 	Privacy report.Privacy
 }
 
-func (e *Error) Error() string {
-	if e.Object.Kind == "" {
-		return fmt.Sprintf("%s: %s", e.Position, e.Fault.Text(e.Privacy))
+func (e *Error) Error() string { return e.Result().Text() }
+
+// Result returns the error as a result.
+func (e *Error) Result() report.Result {
+	r := report.Result{
+		Severity: report.Error, Message: e.Position.String(), Cause: e.Fault, Privacy: e.Privacy,
+		Ref: e.Object, Field: e.Fault.Path.String(), Topic: e.Fault.Format, ID: e.Fault.ID,
 	}
-	return fmt.Sprintf("%s: %s: %s", e.Position, e.Object, e.Fault.Text(e.Privacy))
+	if e.Object.Kind != "" {
+		r.Message += ": " + e.Object.String()
+	}
+	return r
 }
 
 func (e *Error) Unwrap() error { return e.Fault }

@@ -35,6 +35,12 @@ type Quoting interface {
 	WasQuoted(variable string) bool
 }
 
+// WithQuoting returns the document with help for Rewrite to decide whether a new ${…} is a string.
+func (d Document) WithQuoting(quoting Quoting) *Document {
+	d.quoting = quoting
+	return &d
+}
+
 // builtinQuoting knows no more than the built-in types.
 type builtinQuoting struct{}
 
@@ -64,7 +70,7 @@ func (d *Document) markVariables(v any) any {
 	if d.isJSON || !mayHaveNewVariable(d.Value, v) {
 		return v
 	}
-	return markVariables(d.Value, v, kube.Shape{}, cmp.Or(d.Quoting, Quoting(builtinQuoting{})))
+	return markVariables(d.Value, v, kube.Shape{}, cmp.Or(d.quoting, Quoting(builtinQuoting{})))
 }
 
 func mayHaveNewVariable(old, v any) bool {

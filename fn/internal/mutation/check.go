@@ -55,8 +55,8 @@ func (p *Pass) check(s *subject) {
 	blame := blame{steps: s.steps}
 	for _, f := range c.found {
 		step := blame.at(f.fault.Path, f.isNew)
-		if !p.allows(step.Mutation, f.fault.ID) {
-			s.say(p.Labels[step.Mutation], f.fault, report.Public)
+		if !step.Mutation.allows(f.fault.ID) {
+			s.say(step.Mutation.Label, f.fault, report.Public)
 		}
 	}
 }

@@ -14,7 +14,7 @@ func (c *compiler) parseTemplate(text string) (*expr.Template, *report.Fault) {
 	if fault != nil {
 		return nil, fault
 	}
-	t.AllowMissing = c.allows(c.index, report.MissingKey)
+	t.AllowMissing = c.entry.allows(report.MissingKey)
 	c.reads = append(c.reads, t.Reads...)
 	return t, nil
 }
@@ -23,7 +23,7 @@ func (c *compiler) parseTemplate(text string) (*expr.Template, *report.Fault) {
 func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 	start := manifest.Position{File: t.Name, Line: 1}
 	if t.Name == "" {
-		start = c.release.Object.Position(c.path.Child(t.path...)...)
+		start = c.owner.Position(c.path.Child(t.path...)...)
 		if strings.Contains(t.Text, "\n") {
 			start.Line++ // a block starts on the line after its |
 		}

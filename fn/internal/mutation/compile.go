@@ -1,8 +1,7 @@
-// Package mutation compiles a Release's mutations, which validates them,
-// and applies them to one object at a time.
 package mutation
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,25 +20,22 @@ import (
 
 // Program is a compiled Release. It is safe for concurrent use.
 type Program struct {
-	// Labels are what messages call each mutation.
-	Labels []string
+	Entries []*Entry
 	// Reads are what all of its templates and expressions read.
 	Reads expr.Reads
-	// InPlace says that the input may be the output of an earlier run, as it is under kpt.
-	InPlace bool
 
-	release *krm.Release
-	sources source.Scope
-	rules   []*rule
-	index   index
-	shapes  shapes
-	quoted  []string // the ${…} that patches wrote in quotes
+	release  *krm.Release
+	inPlace  bool
+	rules    []*rule
+	index    index
+	declared declarations
+	quoted   []string // the ${…} that patches wrote in quotes
 }
 
 // rule is a target with the steps to take on what it matches. A mutation is one
 // rule, unless its documents each choose their own objects.
 type rule struct {
-	mutation int
+	mutation *Entry
 	target   *target
 	at       string
 	optional bool
@@ -65,6 +61,8 @@ type step struct {
 type Options struct {
 	// Partial skips the sources that are not at hand, for validation without objects.
 	Partial bool
+	// InPlace says that the input may be the output of an earlier run, as it is under kpt.
+	InPlace bool
 }
 
 // sourcesAtOnce bounds how many mutations are compiled, and so how many Git
@@ -74,23 +72,24 @@ const sourcesAtOnce = 8
 // Compile checks every mutation, whether or not it will match anything, and
 // reads its sources. The program is of no use if the results hold an error.
 func Compile(ctx context.Context, release *krm.Release, sources source.Scope, options Options) (*Program, report.Results) {
-	p := &Program{release: release, sources: sources}
-	compilers := make([]compiler, len(release.Mutations))
+	p := &Program{release: release, inPlace: options.InPlace}
+	for i, m := range release.Mutations {
+		p.Entries = append(p.Entries, &Entry{
+			Mutation: m, Label: fmt.Sprintf("mutations[%d] (%s)", i, cmp.Or(m.Name, m.Type)), order: i,
+			place: place{release.Object, tree.Path{"mutations", strconv.Itoa(i)}, sources}, allowed: slices.Concat(release.Spec.Allow, m.Allow),
+		})
+	}
+	compilers := make([]compiler, len(p.Entries))
 	var group errgroup.Group
 	group.SetLimit(sourcesAtOnce)
-	for i, m := range release.Mutations {
-		label := m.Name
-		if label == "" {
-			label = m.Type
-		}
-		p.Labels = append(p.Labels, fmt.Sprintf("mutations[%d] (%s)", i, label))
-		compilers[i] = compiler{validation: validation{p, options, tree.Path{"mutations", strconv.Itoa(i)}, nil}, Mutation: m, index: i}
+	for i, e := range p.Entries {
+		compilers[i] = compiler{validation: validation{Program: p, place: e.place, options: options}, Mutation: e.Mutation, entry: e}
 		group.Go(func() error {
 			compilers[i].compile(ctx)
 			return nil
 		})
 	}
-	spec := validation{p, options, tree.Path{"spec"}, nil}
+	spec := validation{Program: p, place: place{release.Object, tree.Path{"spec"}, sources}, options: options}
 	spec.compileShapes(ctx)
 	_ = group.Wait() // faults are gathered in the compilers
 	results := spec.results
@@ -106,7 +105,7 @@ func Compile(ctx context.Context, release *krm.Release, sources source.Scope, op
 type compiler struct {
 	validation
 	schema.Mutation
-	index int
+	entry *Entry
 	// names are the top-level names that its templates and CEL may use.
 	names []string
 	rules []*rule
@@ -131,7 +130,7 @@ func (c *compiler) compile(ctx context.Context) {
 	if c.At != "" {
 		c.names = append(c.names, "item")
 	}
-	main := &rule{mutation: c.index, at: c.At, optional: c.Optional, target: c.compileTarget(c.Target, tree.Path{"target"})}
+	main := &rule{mutation: c.entry, at: c.At, optional: c.Optional, target: c.compileTarget(c.Target, tree.Path{"target"})}
 	inTarget := len(c.reads) // a condition copies nothing
 	own, known := fieldsOf[c.Type]
 	if !known {

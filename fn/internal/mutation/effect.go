@@ -8,7 +8,7 @@ import (
 
 // Effect is what one mutation did to one object, as far as it may be shown.
 type Effect struct {
-	Mutation int
+	Mutation *Entry
 	Ref      report.Ref
 	Deleted  bool
 	Changes  []Change
@@ -21,7 +21,8 @@ type Change struct {
 }
 
 // Effects returns what each mutation did to an object.
-func Effects(o krm.Object, outcome Outcome) (effects []Effect) {
+func (outcome Outcome) Effects() (effects []Effect) {
+	o := outcome.Source
 	root, _ := rootSite(o.Ref)
 	fromSecret := false // it lasts, since a later mutation may change or copy such a value
 	wasSecret := o.Ref.Kind == "Secret"

@@ -35,7 +35,7 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 	}
 	if len(c.Patches) > 0 {
 		written := func(path ...string) (string, bool) {
-			return c.release.Object.Spelling(c.path.Child("patches").Child(path...))
+			return c.owner.Spelling(c.path.Child("patches").Child(path...))
 		}
 		steps = append(steps, c.operations(c.Patches, written, report.Public, func(fault *report.Fault) {
 			c.failf(tree.Path{"patches"}.Child(fault.Path...), "%v", fault.Cause())

@@ -11,7 +11,7 @@ import (
 // replacement is a map or list that a mutation replaced without saying so.
 type replacement struct {
 	merge.Replacement
-	mutation int
+	mutation *Entry
 	// fix says how to keep what it held.
 	fix report.Words
 }
@@ -48,7 +48,7 @@ func (p *Pass) checkLosses(s *subject) {
 		}
 		if len(lost) > 0 {
 			fault := report.Faultf("this is replaced whole, and loses %v; %v", report.Data(report.List(lost)), r.fix)
-			s.say(p.Labels[r.mutation], fault.WithID(report.LostEntry).Under(r.Path...), report.Public)
+			s.say(r.mutation.Label, fault.WithID(report.LostEntry).Under(r.Path...), report.Public)
 		}
 	}
 }

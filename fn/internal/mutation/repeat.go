@@ -3,7 +3,6 @@ package mutation
 import (
 	"slices"
 
-	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -13,30 +12,32 @@ import (
 const repeatFix = "; kpt renders in place and would run this on its own output, so make it repeatable " +
 	"(ifAbsent, optional, when or $patch: append), or set spec.inPlace: false if you render only with -o"
 
-// Repeat runs the mutations on what they made of an object, and returns an
-// error if they fail or change it again. It needs a pass of its own.
-func (p *Pass) Repeat(o krm.Object, first Outcome) report.Results {
-	s := newSubject(o)
-	s.value, s.ref = first.Value, manifest.RefOf(first.Value)
-	s.earlier = first.Steps
-	p.mutate(s)
+// again returns the subject for a second pass, given the value that the first made.
+func (s *subject) again(value tree.Map) *subject {
+	next := newSubject(s.source)
+	next.value, next.ref, next.earlier = value, manifest.RefOf(value), s.steps
+	return next
+}
+
+// changesAgain returns an error if a second pass failed on a subject, or changed it.
+func (s *subject) changesAgain() report.Results {
 	if !s.results.Failed() && len(s.steps) > 0 {
 		root, _ := rootSite(s.ref)
 		changes := tree.Differ{}.Diff(s.steps[0].Before, s.value, root.typ)
 		// A null that was copied in with a new element, and is now merged away, means nothing.
 		if i := slices.IndexFunc(changes, func(c tree.Change) bool { return c.Op != tree.Removed || c.Old != nil }); i >= 0 {
 			step := (&blame{steps: s.steps}).at(changes[i].Path, false)
-			s.say(p.Labels[step.Mutation], report.Faultf("this would change again").Under(changes[i].Path...), report.Public)
+			s.say(step.Mutation.Label, report.Faultf("this would change again").Under(changes[i].Path...), report.Public)
 		}
 	}
-	return OnSecondRun(s.results)
+	return onSecondRun(s.results)
 }
 
-// OnSecondRun keeps the errors of a second pass, and says where they come from.
-func OnSecondRun(results report.Results) report.Results {
+// onSecondRun keeps the errors of a second pass, and says where they come from.
+func onSecondRun(results report.Results) report.Results {
 	results = slices.DeleteFunc(results, func(r report.Result) bool { return r.Severity != report.Error })
 	for i := range results {
-		results[i].Message = "on a second run: " + results[i].Message + repeatFix
+		results[i].Message, results[i].Suffix = "on a second run: "+results[i].Message, results[i].Suffix+repeatFix
 	}
 	return results
 }

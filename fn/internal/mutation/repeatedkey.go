@@ -28,9 +28,7 @@ func (p *Program) CheckRepeatedKeys(o krm.Object) (results report.Results) {
 
 // allowsRepeatedKeys looks in the Release's spec, and in each mutation whose target matches the object.
 func (p *Program) allowsRepeatedKeys(o krm.Object) bool {
-	const id = string(report.RepeatedKey)
-	return slices.Contains(p.release.Spec.Allow, id) || slices.ContainsFunc(p.rules, func(r *rule) bool {
-		m := p.release.Mutations[r.mutation]
-		return slices.Contains(m.Allow, id) && (m.Target == nil || r.target.matches(newSubject(o)))
+	return slices.Contains(p.release.Spec.Allow, string(report.RepeatedKey)) || slices.ContainsFunc(p.rules, func(r *rule) bool {
+		return r.mutation.allows(report.RepeatedKey) && (r.mutation.Target == nil || r.target.matches(newSubject(o)))
 	})
 }

@@ -29,9 +29,9 @@ type scope struct {
 	namedLocalConfig bool
 }
 
-func (s *scope) label() string { return s.pass.Labels[s.rule.mutation] }
+func (s *scope) label() string { return s.rule.mutation.Label }
 
-func (s *scope) allows(id report.ID) bool { return s.pass.allows(s.rule.mutation, id) }
+func (s *scope) allows(id report.ID) bool { return s.rule.mutation.allows(id) }
 
 // run takes the rule's steps at one site, if its conditions hold there.
 func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
@@ -62,7 +62,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 
 // variables returns the context of a template or expression that reads some of it.
 func (s *scope) variables(reads expr.Reads) tree.Map {
-	outer := s.pass.sources.Variables
+	outer := s.rule.mutation.sources.Variables
 	variables := tree.Map{"cluster": outer["cluster"], "self": outer["self"], "object": s.current}
 	if s.rule.at == "" {
 		return variables
@@ -90,7 +90,7 @@ func (s *scope) evaluate(e *expr.Expression) (any, *report.Fault) {
 
 // shape returns all that is known of the site's type. It may have to read a CRD.
 func (s *scope) shape() (kube.Shape, *report.Fault) {
-	declared, err := s.pass.shapes.of(s.ref)
+	declared, err := s.pass.shapeOf(s.ref)
 	if err != nil {
 		return declared, report.AsFault(err)
 	}
@@ -130,7 +130,7 @@ func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.
 		}
 	}
 	for _, d := range merger.Deletions {
-		if !s.pass.InPlace { // there, an earlier run may have deleted it
+		if !s.pass.inPlace { // there, an earlier run may have deleted it
 			s.sought(search{what: "anything to delete in its " + cmp.Or(d.Parent, "top level") + " named", name: d.Name}, d.Found, d.Near)
 		}
 	}

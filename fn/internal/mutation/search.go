@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
-	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
 
@@ -16,7 +14,7 @@ import (
 // an element to delete, or of the container or object that a document is for.
 // An object may lack it, but it is a mistake if all do.
 type search struct {
-	mutation int
+	mutation *Entry
 	// what says what is sought, and where.
 	what, name string
 	// required is set if it must be found whether or not a near name is there.
@@ -58,16 +56,16 @@ func (s *scope) sought(what search, found bool, near string) {
 // nearly returns a name if the one sought nearly is it, and else "".
 func nearly(sought, name string) string { return schema.NearMiss(sought, []string{name}) }
 
-// Unfound returns an error for each name that a mutation found in no object, if
+// unfound returns an error for each name that a mutation found in no object, if
 // it had to or if a near name is there.
-func (p *Pass) Unfound() (results report.Results) {
+func (p *Pass) unfound() (results report.Results) {
 	for i := range p.failed {
 		if p.failed[i].Load() {
 			return nil // the objects that failed were not searched to the end
 		}
 	}
 	all := slices.SortedFunc(maps.Keys(p.searches.outcomes), func(a, b search) int {
-		return cmp.Or(a.mutation-b.mutation, cmp.Compare(a.what, b.what), cmp.Compare(a.name, b.name), cmp.Compare(a.privacy, b.privacy))
+		return cmp.Or(a.mutation.order-b.mutation.order, cmp.Compare(a.what, b.what), cmp.Compare(a.name, b.name), cmp.Compare(a.privacy, b.privacy))
 	})
 	for _, s := range all {
 		outcome, public := p.searches.outcomes[s], s
@@ -80,12 +78,12 @@ func (p *Pass) Unfound() (results report.Results) {
 		case outcome.found || p.searches.outcomes[public].found:
 			continue
 		case s.required:
-		case outcome.near == "" || p.allows(s.mutation, report.NearMiss):
+		case outcome.near == "" || s.mutation.allows(report.NearMiss):
 			continue
 		default:
 			fault = fault.WithID(report.NearMiss)
 		}
-		result := p.release.Object.Errorf(tree.Path{"mutations", strconv.Itoa(s.mutation)}, "%s", fault.Text(s.privacy))
+		result := s.mutation.errorf(nil, "%s", fault.Text(s.privacy))
 		result.ID, result.Topic = fault.ID, "unfound"
 		results = append(results, result)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/krm"
-	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
@@ -36,11 +35,10 @@ func (s Step) taints() bool { return s.FromSecret || s.MayCopy && holdsSecret(s.
 
 func tainted(steps []Step) bool { return slices.ContainsFunc(steps, Step.taints) }
 
-// scrubber withholds a Secret's values where a template has put them in a key
-// or a path, which messages otherwise show.
-func scrubber(secret tree.Map) *strings.Replacer {
+// secretValues returns the forms in which a template may have put a Secret's values
+// in a key or a path, which messages otherwise show.
+func secretValues(secret tree.Map) (values []string) {
 	const shortest = 5 // anything shorter would match our own words
-	var pairs []string
 	for _, field := range []string{"data", "stringData"} {
 		entries := tree.At[tree.Map](secret, field)
 		for _, key := range tree.Keys(entries) {
@@ -49,10 +47,10 @@ func scrubber(secret tree.Map) *strings.Replacer {
 			for _, form := range []string{text, tree.Escape(text), string(decoded)} {
 				form = strings.TrimSpace(form)
 				if len(form) >= shortest {
-					pairs = append(pairs, form, report.Withheld)
+					values = append(values, form)
 				}
 			}
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	return values
 }

@@ -14,13 +14,10 @@ import (
 	"github.com/release-fn/release-fn/schema"
 )
 
-// shapes works out, once for each kind that needs it, what the Release and the
-// input say of how its lists merge.
-type shapes struct {
-	catalog     *krm.Catalog
+// declarations are what the Release says of the types of custom resources.
+type declarations struct {
 	keys        []mergeKey
-	definitions []kube.Definition
-	known       sync.Map // of func() (kube.Shape, error)
+	definitions []*kube.Definition
 }
 
 type mergeKey struct {
@@ -29,7 +26,6 @@ type mergeKey struct {
 }
 
 func (a *validation) compileShapes(ctx context.Context) {
-	a.shapes.catalog = a.sources.Catalog
 	for i, key := range a.release.Spec.MergeKeys {
 		at := tree.Path{"mergeKeys", strconv.Itoa(i)}
 		path, err := tree.ParsePath(key.Path)
@@ -41,7 +37,7 @@ func (a *validation) compileShapes(ctx context.Context) {
 		case len(path) > 0 && path[len(path)-1] == "*":
 			a.failf(at.Child("path"), "the path must end at the list, not at its elements")
 		}
-		a.shapes.keys = append(a.shapes.keys, mergeKey{key, path})
+		a.declared.keys = append(a.declared.keys, mergeKey{key, path})
 	}
 	for i, s := range a.release.Spec.Schemas {
 		if t, ok := a.read(ctx, s, "schemas", strconv.Itoa(i)); ok {
@@ -56,30 +52,30 @@ func (a *validation) readSchemas(t text) {
 		a.fail(t, err)
 		return
 	}
-	before := len(a.shapes.definitions)
+	before := len(a.declared.definitions)
 	for _, doc := range docs {
 		for _, o := range krm.Objects(doc) {
-			a.shapes.definitions = append(a.shapes.definitions, kube.Definitions(o.Value)...)
+			a.declared.definitions = append(a.declared.definitions, kube.Definitions(o.Value)...)
 		}
 	}
-	if len(a.shapes.definitions) == before {
+	if len(a.declared.definitions) == before {
 		a.fail(t, report.Faultf("this holds no CRD, and no OpenAPI definition with an x-kubernetes-group-version-kind"))
 	}
 }
 
-// of returns the declared part of a kind's shape.
-func (s *shapes) of(ref report.Ref) (kube.Shape, error) {
+// shapeOf returns the declared part of a kind's shape. It is worked out once for each kind that needs it.
+func (p *Pass) shapeOf(ref report.Ref) (kube.Shape, error) {
 	ref.Name, ref.Namespace = "", ""
-	get, ok := s.known.Load(ref)
+	get, ok := p.shapes.Load(ref)
 	if !ok {
-		get, _ = s.known.LoadOrStore(ref, sync.OnceValues(func() (kube.Shape, error) { return s.read(ref) }))
+		get, _ = p.shapes.LoadOrStore(ref, sync.OnceValues(func() (kube.Shape, error) { return p.readShape(ref) }))
 	}
 	return get.(func() (kube.Shape, error))()
 }
 
-func (s *shapes) read(ref report.Ref) (shape kube.Shape, err error) {
+func (p *Pass) readShape(ref report.Ref) (shape kube.Shape, err error) {
 	group, _ := ref.GroupVersion()
-	for _, key := range s.keys {
+	for _, key := range p.declared.keys {
 		if key.Kind == ref.Kind && (key.Group == "" || key.Group == group || key.Group == "core" && group == "") {
 			shape.Declared[0] = shape.Declared[0].WithList(key.path, key.Keys)
 		}
@@ -87,27 +83,22 @@ func (s *shapes) read(ref report.Ref) (shape kube.Shape, err error) {
 	if _, builtin := kube.ForKind(ref.APIVersion, ref.Kind); builtin {
 		return shape, nil
 	}
-	shape.Declared[1] = typeIn(s.definitions, ref)
-	crds, err := s.catalog.OfKind("CustomResourceDefinition", group, ref.Kind)
-	for _, crd := range crds {
-		if shape.Declared[2] == nil {
-			shape.Declared[2] = typeIn(kube.Definitions(crd.Value), ref)
-		}
-	}
+	inInput, err := p.catalog.Definitions(group, ref.Kind)
+	shape.Declared[1], shape.Declared[2] = definitionIn(p.declared.definitions, ref).Type(), definitionIn(inInput, ref).Type()
 	return shape, err
 }
 
-func typeIn(definitions []kube.Definition, ref report.Ref) *kube.Type {
-	i := slices.IndexFunc(definitions, func(d kube.Definition) bool { return d.APIVersion == ref.APIVersion && d.Kind == ref.Kind })
+func definitionIn(definitions []*kube.Definition, ref report.Ref) *kube.Definition {
+	i := slices.IndexFunc(definitions, func(d *kube.Definition) bool { return d.APIVersion == ref.APIVersion && d.Kind == ref.Kind })
 	if i < 0 {
 		return nil
 	}
-	return definitions[i].Type()
+	return definitions[i]
 }
 
 // ShapeOf is for manifest.Quoting. A CRD that cannot be read is reported as an item.
-func (p *Program) ShapeOf(ref report.Ref) kube.Shape {
-	shape, _ := p.shapes.of(ref)
+func (p *Pass) ShapeOf(ref report.Ref) kube.Shape {
+	shape, _ := p.shapeOf(ref)
 	shape.Builtin, _ = kube.ForKind(ref.APIVersion, ref.Kind)
 	return shape
 }

@@ -1,6 +1,8 @@
 package mutation
 
 import (
+	"slices"
+
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -9,7 +11,7 @@ import (
 
 // Step is what one mutation did to an object. After is nil if it deleted it.
 type Step struct {
-	Mutation      int
+	Mutation      *Entry
 	Before, After tree.Map
 	// FromSecret is set if the mutation came from a Secret, and MayCopy if it can
 	// put a value of the object in another place.
@@ -66,29 +68,29 @@ func (s *subject) restored() tree.Map {
 // isTainted reports whether any value of the object may by now be a Secret's.
 func (s *subject) isTainted() bool { return tainted(s.earlier) || tainted(s.steps) }
 
+// renamedBy returns the last mutation that changed the object's identity, or nil.
+func (s *subject) renamedBy() *Entry {
+	for _, step := range slices.Backward(s.steps) {
+		if manifest.RefOf(step.Before).Identity() != manifest.RefOf(step.After).Identity() {
+			return step.Mutation
+		}
+	}
+	return nil
+}
+
 // say adds an error about the object. privacy is that of the fault's own source.
 func (s *subject) say(label string, fault *report.Fault, privacy report.Privacy) {
-	path := fault.Path
+	r := s.source.Result(report.Error, label+": "+s.source.Ref.String())
+	r.Cause, r.Privacy, r.Topic, r.ID = fault, privacy, label+fault.Format, fault.ID
+	if holdsSecret(s.source.Value) {
+		r.Privacy, r.Secrets = max(privacy, report.SecretObject), secretValues(s.source.Value)
+	}
 	if s.isTainted() {
-		privacy = report.SecretSource
+		r.Privacy = report.SecretSource
 	}
-	if privacy == report.SecretSource {
-		path = knownPart(tree.NewFinder(s.source.Value), path)
+	r.Field = fault.Path.String()
+	if r.Privacy == report.SecretSource {
+		r.Field = knownPart(tree.NewFinder(s.source.Value), fault.Path).String()
 	}
-	field := report.Shorten(path.String(), 400)
-	isSecret := holdsSecret(s.source.Value)
-	if isSecret {
-		privacy = max(privacy, report.SecretObject)
-	}
-	cause := fault.Cause().Text(privacy)
-	if isSecret {
-		scrub := scrubber(s.source.Value)
-		field, cause = scrub.Replace(field), scrub.Replace(cause)
-	}
-	if field != "" {
-		cause = field + ": " + cause
-	}
-	r := s.source.Result(report.Error, label+": "+s.source.Ref.String()+": "+cause)
-	r.Field, r.Topic, r.ID = field, label+fault.Format, fault.ID
 	s.results = append(s.results, r)
 }

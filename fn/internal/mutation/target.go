@@ -60,7 +60,7 @@ func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
 // refuseBlanks refuses a target, or a field of one, with nothing after it. It would match everything.
 func (c *compiler) refuseBlanks(path tree.Path) {
 	const problem = "there is nothing after this key, so it would match every object; if that is meant, leave it out"
-	if text, found := c.release.Object.Spelling(c.path.Child(path...)); found && text == "" {
+	if text, found := c.owner.Spelling(c.path.Child(path...)); found && text == "" {
 		c.failf(path, problem)
 	}
 	given := c.given(path...)

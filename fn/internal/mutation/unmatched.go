@@ -22,10 +22,10 @@ type Candidate struct {
 // mostSuggestions bounds how many targets get a search through all the objects.
 const mostSuggestions = 10
 
-// Unmatched returns an error for each target that matched nothing in the pass.
+// unmatchedTargets returns an error for each target that matched nothing in the pass.
 // It stops at a mutation that failed, since later ones did not see every object.
 // objects, which may be nil, gives those to suggest.
-func (p *Pass) Unmatched(objects func() []Candidate) (results report.Results) {
+func (p *Pass) unmatchedTargets(objects func() []Candidate) (results report.Results) {
 	for i, r := range p.rules {
 		if !p.matched[i].Load() && !r.optional {
 			results = append(results, p.unmatched(r, objects, objects != nil && len(results) < mostSuggestions))
@@ -58,7 +58,7 @@ func (p *Pass) unmatched(r *rule, objects func() []Candidate, suggest bool) repo
 	if suggest && !r.choosy && !slices.ContainsFunc(objects(), r.target.isNearlyFor) {
 		message += "; if the input may have none, set optional: true"
 	}
-	result := p.release.Object.Errorf(tree.Path{"mutations", strconv.Itoa(r.mutation)}, "%s", message)
+	result := r.mutation.errorf(nil, "%s", message)
 	if !suggest {
 		result.Topic = "unmatched"
 	}
@@ -76,7 +76,7 @@ func (t *target) isNearlyFor(o Candidate) bool {
 func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results report.Results) {
 	for i, e := range r.target.exclude {
 		name := e.name.Literal()
-		if name == "" || e.used.Load() || p.allows(r.mutation, report.NearMiss) {
+		if name == "" || e.used.Load() || r.mutation.allows(report.NearMiss) {
 			continue
 		}
 		var names []string
@@ -86,8 +86,8 @@ func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results repo
 			}
 		}
 		if near := schema.NearMiss(name, names); near != "" && !slices.Contains(names, name) {
-			path := tree.Path{"mutations", strconv.Itoa(r.mutation), "target", "exclude", strconv.Itoa(i)}
-			result := p.release.Object.Errorf(path, "%v", report.Faultf("no object is named %q, so none is excluded; did you mean %q?", name, near).WithID(report.NearMiss))
+			path := tree.Path{"target", "exclude", strconv.Itoa(i)}
+			result := r.mutation.errorf(path, "%v", report.Faultf("no object is named %q, so none is excluded; did you mean %q?", name, near).WithID(report.NearMiss))
 			result.ID = report.NearMiss
 			results = append(results, result)
 		}

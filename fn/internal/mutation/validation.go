@@ -18,13 +18,13 @@ import (
 // validation gathers the faults of one part of the Release.
 type validation struct {
 	*Program
+	place
 	options Options
-	path    tree.Path
 	results report.Results
 }
 
 func (a *validation) failf(path tree.Path, format string, args ...any) {
-	a.results = append(a.results, a.release.Object.Errorf(a.path.Child(path...), format, args...))
+	a.results = append(a.results, a.errorf(path, format, args...))
 }
 
 func (a *validation) warnf(path tree.Path, format string, args ...any) {
@@ -72,6 +72,6 @@ func (a *validation) read(ctx context.Context, s schema.Source, path ...string) 
 
 // given returns a map of the Release as it was written.
 func (a *validation) given(path ...string) tree.Map {
-	v, _ := a.path.Child(path...).Lookup(a.release.Object.Value)
+	v, _ := a.path.Child(path...).Lookup(a.owner.Value)
 	return tree.At[tree.Map](v)
 }

@@ -39,11 +39,11 @@ func read(t testing.TB, name string) string {
 }
 
 func render(t testing.TB, release, input string) (string, report.Results) {
-	run := pipeline.Mutate(t.Context(), pipeline.Job{
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{
 		Support: []manifest.File{{Name: "release.yaml", Text: release}},
 		Input:   []manifest.File{{Name: "input.yaml", Text: input}},
-	})
-	return run.Stream.Text(run.Edits), run.Results
+	}})
+	return run.Input.Stream.Text(run.Edits), run.Results
 }
 
 func objectsIn(t testing.TB, text string) (objects []any) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -36,13 +35,12 @@ func FuzzFunction(f *testing.F) {
 	f.Add("kind: ResourceList\nitems: []\nfunctionConfig:\n " + indented(read(f, "../../../examples/gates/release.yaml")))
 	f.Fuzz(func(t *testing.T, input string) {
 		run := pipeline.Render(t.Context(), pipeline.Job{
-			Input: []manifest.File{{Text: input}}, Function: true,
-			Observe: func(_ krm.Object, outcome mutation.Outcome) any { return outcome.Value },
+			Files: pipeline.Files{Input: []manifest.File{{Text: input}}, Function: true}, Outputs: pipeline.Outputs{WithOutcomes: true},
 		})
 		var out strings.Builder
 		require.NoError(t, run.Write(t.Context(), &out))
 		before, err := itemsOf(input)
-		if err != nil || run.List == nil {
+		if err != nil || run.Input.List == nil {
 			require.True(t, run.Results.Failed() || err != nil)
 			return
 		}
@@ -53,18 +51,18 @@ func FuzzFunction(f *testing.F) {
 			return
 		}
 		var want, got []tree.Map
-		for _, v := range pipeline.Observed[tree.Map](run) {
-			if v != nil && !run.Program.Owns(manifest.RefOf(v)) {
+		for _, outcome := range run.Outcomes {
+			if v := outcome.Value; v != nil && !run.Plan.Program.Owns(manifest.RefOf(v)) {
 				want = append(want, v)
 			}
 		}
 		for _, v := range after {
-			if v != nil && !run.Program.Owns(manifest.RefOf(v)) {
+			if v != nil && !run.Plan.Program.Owns(manifest.RefOf(v)) {
 				got = append(got, v)
 			}
 		}
 		require.Equal(t, want, got)
-		for i, item := range run.Stream.Items {
+		for i, item := range run.Input.Stream.Items {
 			if run.Edits[i] == (manifest.Edit{}) && !strings.Contains(item.Text, "ResourceList") {
 				require.Contains(t, out.String(), item.Text)
 			}

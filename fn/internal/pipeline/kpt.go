@@ -9,7 +9,6 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
@@ -17,25 +16,25 @@ func packageOf(o krm.Object) string {
 	return tree.At[string](krm.Annotations(o.Value), krm.PackagePath)
 }
 
-// adaptToKpt finds out whether kpt is the host. If so, it takes the Release's
+// adaptToKpt finds out whether kpt is the host, and renders in place. If so, it takes the Release's
 // package for its folder, and refuses mutations that kpt would discard.
-func (r *Run) adaptToKpt() (report.Results, error) {
-	config, catalog := r.Release.Object, r.Sources.Catalog
+func (p *Plan) adaptToKpt(in *Input) (inPlace bool, err error) {
+	config, catalog := p.Release.Object, p.Sources.Catalog
 	kptfiles, err := catalog.OfKind("Kptfile", "kpt.dev/")
 	if err != nil {
-		return nil, err
+		return false, err
 	}
-	underKpt := len(kptfiles) > 0 || packageOf(config) != "" || firstIsFromPackage(r.Stream.Items)
+	underKpt := len(kptfiles) > 0 || packageOf(config) != "" || firstIsFromPackage(in.Stream.Items)
 	if !underKpt {
-		return nil, nil
+		return false, nil
 	}
-	r.inPlace = r.Release.Spec.InPlace == nil || *r.Release.Spec.InPlace
+	inPlace = p.Release.Spec.InPlace == nil || *p.Release.Spec.InPlace
 
 	// A validator's config has no annotations, but its copy among the items has.
 	if file, _ := krm.Origin(config.Value); file == "" && packageOf(config) == "" {
 		copies, err := catalog.OfKind(config.Ref.Kind, config.Ref.Name)
 		if err != nil {
-			return nil, err
+			return false, err
 		}
 		if i := slices.IndexFunc(copies, func(o krm.Object) bool { return o.Ref == config.Ref }); i >= 0 {
 			config = copies[i]
@@ -44,7 +43,7 @@ func (r *Run) adaptToKpt() (report.Results, error) {
 	// Anyone can write the annotation, so it counts only where it names a package.
 	if dir := packageOf(config); dir != "" {
 		if _, err := os.Stat(filepath.Join(dir, "Kptfile")); err == nil {
-			r.Sources.Dir = dir
+			p.Sources.Dir = dir
 		}
 	}
 	file, _ := krm.Origin(config.Value)
@@ -54,12 +53,12 @@ func (r *Run) adaptToKpt() (report.Results, error) {
 				return path.Clean(tree.At[string](function, "configPath")) == file
 			})
 		}
-		if len(r.Release.Mutations) > 0 && packageOf(kptfile) == packageOf(config) && lists("validators") && !lists("mutators") {
-			return report.Results{r.Release.Object.Errorf(tree.Path{"mutations"},
-				"the Kptfile lists %s only under validators, so kpt would discard these; list it under mutators", file)}, nil
+		if len(p.Release.Mutations) > 0 && packageOf(kptfile) == packageOf(config) && lists("validators") && !lists("mutators") {
+			p.Results = append(p.Results, p.Release.Object.Errorf(tree.Path{"mutations"},
+				"the Kptfile lists %s only under validators, so kpt would discard these; list it under mutators", file))
 		}
 	}
-	return nil, nil
+	return inPlace, nil
 }
 
 func firstIsFromPackage(items []manifest.Item) bool {

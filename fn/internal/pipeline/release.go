@@ -3,7 +3,6 @@ package pipeline
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -13,9 +12,9 @@ import (
 
 // findRelease returns the functionConfig, else the Release among the supporting
 // objects, else the one in the input.
-func (r *Run) findRelease(support []krm.Object, catalog *krm.Catalog) (krm.Object, error) {
-	if r.List != nil {
-		config := krm.At(r.List.Shell, "functionConfig")
+func (in *Input) findRelease() (krm.Object, error) {
+	if in.List != nil {
+		config := krm.At(in.List.Shell, "functionConfig")
 		switch {
 		case krm.IsRelease(config.Ref):
 			return config, nil
@@ -23,9 +22,9 @@ func (r *Run) findRelease(support []krm.Object, catalog *krm.Catalog) (krm.Objec
 			return config, fmt.Errorf("the functionConfig has the kind %q, not Release; under kpt, name the Release's file with configPath or --fn-config", config.Ref.Kind)
 		}
 	}
-	found := releasesAmong(support)
+	found := krm.ReleasesAmong(in.support)
 	if len(found) == 0 {
-		for _, o := range support {
+		for _, o := range in.support {
 			if results := o.Check(); results != nil {
 				return o, results
 			}
@@ -34,7 +33,7 @@ func (r *Run) findRelease(support []krm.Object, catalog *krm.Catalog) (krm.Objec
 			}
 		}
 		for _, kind := range []string{"Release", "GatedRelease"} {
-			inInput, err := catalog.Ours(kind)
+			inInput, err := in.catalog.Ours(kind)
 			if err != nil {
 				return krm.Object{}, err
 			}
@@ -50,19 +49,10 @@ func (r *Run) findRelease(support []krm.Object, catalog *krm.Catalog) (krm.Objec
 			places[i] = fmt.Sprintf("%s (%s)", o.Ref, o.Position())
 		}
 		return krm.Object{}, fmt.Errorf("there is more than one Release: %s; give one alone", report.List(places))
-	case len(r.job.Support) > 0:
+	case len(in.Files.Support) > 0:
 		return krm.Object{}, errors.New("there is no Release in the input, and no object of the -r files has the kind Release")
-	case r.job.Function:
+	case in.Files.Function:
 		return krm.Object{}, errors.New("there is no Release: give one as the functionConfig, or among the items with the apiVersion " + schema.APIVersion)
 	}
 	return krm.Object{}, errors.New("there is no Release: give one with -r FILE, or in the input with the apiVersion " + schema.APIVersion)
-}
-
-// releasesAmong returns the Releases in our groups, or else those of any group.
-func releasesAmong(objects []krm.Object) []krm.Object {
-	all := slices.DeleteFunc(slices.Clone(objects), func(o krm.Object) bool { return !krm.IsRelease(o.Ref) })
-	if ours := slices.DeleteFunc(slices.Clone(all), func(o krm.Object) bool { return !krm.IsOurs(o.Ref) }); len(ours) > 0 {
-		return ours
-	}
-	return all
 }

@@ -12,28 +12,28 @@ import (
 // policyScope returns the scope of a GateSet that the caller requires. It holds
 // nothing that the Release's author can write: no manifest, no value of the
 // Release, and no file from the Release's folder unless the set is there too.
-func (r *Run) policyScope(set krm.Object) (source.Scope, error) {
-	release := r.Release.Object
+func (p *Plan) policyScope(set krm.Object) (source.Scope, error) {
+	release := p.Release.Object
 	policyFile, releaseFile := set.Position().File, release.Position().File
 	policyDir, _ := source.FolderOf(set)
 	releaseDir, releaseHasDir := source.FolderOf(release)
-	catalog := r.Sources.Catalog.From(policyFile, func(file string) bool {
+	catalog := p.Sources.Catalog.From(policyFile, func(file string) bool {
 		dir := filepath.Dir(file)
 		return file != releaseFile && (within(policyDir, dir) == "." || !releaseHasDir || !filepath.IsLocal(within(releaseDir, dir)))
 	})
 	cluster := tree.Map{}
-	if r.job.Cluster != "" {
-		values, err := krm.FindCluster(catalog, "", r.job.Cluster)
+	if p.Options.Cluster != "" {
+		values, err := krm.FindCluster(catalog, "", p.Options.Cluster)
 		if err != nil && !errors.Is(err, krm.ErrNotFound) {
 			return source.Scope{}, err
 		}
-		cluster = tree.With(values, r.job.Cluster, "name")
+		cluster = tree.With(values, p.Options.Cluster, "name")
 	}
-	for key, value := range r.job.Set {
+	for key, value := range p.Options.Set {
 		cluster[key] = value
 	}
 	variables := tree.Map{"cluster": cluster, "self": tree.Map{}}
-	return source.Scope{Catalog: catalog, Namespace: set.Ref.Namespace, Dir: policyDir, Variables: variables, Shared: r.Sources.Shared}, nil
+	return source.Scope{Catalog: catalog, Namespace: set.Ref.Namespace, Dir: policyDir, Variables: variables, Shared: p.Sources.Shared}, nil
 }
 
 // within returns the way from one folder to another, however each is spelt.

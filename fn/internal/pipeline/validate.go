@@ -16,15 +16,15 @@ func Validate(ctx context.Context, files []manifest.File, options Options) repor
 	objects, err := readObjects(files)
 	results, checked := report.Of(err), 0
 	releases := map[report.Ref]bool{}
-	for _, o := range releasesAmong(objects) {
+	for _, o := range krm.ReleasesAmong(objects) {
 		releases[o.Ref] = true
 	}
 	for _, o := range objects {
 		switch {
 		case releases[o.Ref]:
-			run := &Run{job: Job{Options: options}, Sources: options.scope(krm.NewCatalog(objects, nil))}
-			faults, err := run.admit(ctx, o, mutation.Options{Partial: true})
-			results = append(append(results, faults...), report.Of(err)...)
+			plan := newPlan(o, krm.NewCatalog(objects, nil), options)
+			plan.compile(ctx, mutation.Options{Partial: true})
+			results = append(results, plan.Results...)
 		case krm.IsOurs(o.Ref) && o.Ref.Kind == "Cluster":
 			_, faults := krm.DecodeCluster(o)
 			results = append(results, faults...)

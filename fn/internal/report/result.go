@@ -45,15 +45,24 @@ func (r Ref) Identity() Ref {
 	return r
 }
 
-// Result is one message of a run.
+// Result is one message of a run. It keeps its parts until Text puts them
+// together, which is the one place where what is private is withheld.
 type Result struct {
 	Severity Severity
-	Message  string
-	Ref      Ref
-	Field    string
-	File     string
-	Index    int
-	Tags     tree.Map
+	// Message is our own words: the whole message, or the place that a Cause is at.
+	Message string
+	// Cause, if set, follows the Message and the Field, and Suffix follows that.
+	Cause  *Fault
+	Suffix string
+	// Privacy says how much of the cause may be shown. Secrets are withheld wherever they stand.
+	Privacy Privacy
+	Secrets []string
+
+	Ref   Ref
+	Field string
+	File  string
+	Index int
+	Tags  tree.Map
 	// ID is set on an error that can be allowed.
 	ID ID
 	// Topic is shared by results that say the same of different places.
@@ -64,6 +73,35 @@ type Result struct {
 	Chosen bool
 	// Unread marks an error about a field whose value could not be read.
 	Unread bool
+	// Gate is set on the result of a gate that is not open.
+	Gate GateState
+}
+
+// GateState tells apart the two ways in which a gate may keep a deployment back.
+type GateState uint8
+
+// The states of a gate that is not open.
+const (
+	GateClosed GateState = iota + 1
+	GateUnknown
+)
+
+// Text returns the message, as far as it may be shown.
+func (r Result) Text() string {
+	if r.Cause == nil {
+		return r.Message + r.Suffix
+	}
+	parts := []string{r.Message, r.field(), r.withhold(r.Cause.Cause().Text(r.Privacy))}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ") + r.Suffix
+}
+
+func (r Result) field() string { return Shorten(r.withhold(r.Field), 400) }
+
+func (r Result) withhold(text string) string {
+	for _, secret := range r.Secrets {
+		text = strings.ReplaceAll(text, secret, Withheld)
+	}
+	return text
 }
 
 // Results are messages in the order that they are shown. As an error, they are
@@ -86,7 +124,7 @@ func Of(err error) Results {
 func (rs Results) Error() string {
 	messages := make([]string, len(rs))
 	for i, r := range rs {
-		messages[i] = r.Message
+		messages[i] = r.Text()
 	}
 	return strings.Join(messages, "\n")
 }
@@ -117,7 +155,7 @@ func (rs Results) Condense() Results {
 	for _, r := range rs {
 		seen[r.Topic]++
 		if n := total[r.Topic]; r.Topic != "" && n > shown && seen[r.Topic] == shown {
-			r.Message += fmt.Sprintf(" (and %d more like this)", n-shown)
+			r.Suffix += fmt.Sprintf(" (and %d more like this)", n-shown)
 		}
 		if r.Topic == "" || seen[r.Topic] <= shown {
 			kept = append(kept, r)
@@ -130,8 +168,9 @@ func (rs Results) Condense() Results {
 func (rs Results) Distinct() Results {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(rs, func(r Result) bool {
-		repeated := seen[r.Message]
-		seen[r.Message] = true
+		text := r.Text()
+		repeated := seen[text]
+		seen[text] = true
 		return repeated
 	})
 }
@@ -163,7 +202,7 @@ func (rs Results) WithoutEchoes() Results {
 func (rs Results) Print(w io.Writer) {
 	for _, r := range rs {
 		if r.Severity != Info {
-			_, _ = fmt.Fprintf(w, "%s: %s\n", r.Severity, Line(r.Message)) // there is nowhere left to report to
+			_, _ = fmt.Fprintf(w, "%s: %s\n", r.Severity, Line(r.Text())) // there is nowhere left to report to
 		}
 	}
 }
@@ -172,7 +211,7 @@ func (rs Results) Print(w io.Writer) {
 func (rs Results) Values() []any {
 	values := make([]any, len(rs))
 	for i, r := range rs {
-		v := tree.Map{"severity": string(r.Severity), "message": Line(r.Message)}
+		v := tree.Map{"severity": string(r.Severity), "message": Line(r.Text())}
 		if r.Ref.Kind != "" {
 			ref := tree.Map{"apiVersion": r.Ref.APIVersion, "kind": r.Ref.Kind, "name": r.Ref.Name}
 			if r.Ref.Namespace != "" {
@@ -180,7 +219,7 @@ func (rs Results) Values() []any {
 			}
 			v["resourceRef"] = ref
 			if r.Field != "" {
-				v["field"] = tree.Map{"path": r.Field}
+				v["field"] = tree.Map{"path": r.field()}
 			}
 		}
 		if r.File != "" {

@@ -26,15 +26,15 @@ type section struct {
 }
 
 // NewDiff groups the effects on each object by their mutations.
-func NewDiff(mutations []schema.Mutation, labels []string, objects [][]mutation.Effect) Diff {
-	d := Diff{sections: make([]section, len(mutations)), all: len(objects)}
+func NewDiff(mutations []*mutation.Entry, objects [][]mutation.Effect) Diff {
+	d, sectionOf := Diff{sections: make([]section, len(mutations)), all: len(objects)}, map[*mutation.Entry]*section{}
 	for i, m := range mutations {
-		d.sections[i] = section{Mutation: m, label: report.Line(labels[i])}
+		d.sections[i], sectionOf[m] = section{Mutation: m.Mutation, label: report.Line(m.Label)}, &d.sections[i]
 	}
 	for _, effects := range objects {
 		d.Changed += min(len(effects), 1)
 		for _, e := range effects {
-			d.sections[e.Mutation].effects = append(d.sections[e.Mutation].effects, e)
+			sectionOf[e.Mutation].effects = append(sectionOf[e.Mutation].effects, e)
 		}
 	}
 	return d

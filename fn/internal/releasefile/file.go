@@ -1,4 +1,5 @@
-package pipeline
+// Package releasefile edits the mutations in the file of a Release, and changes nothing else in it.
+package releasefile
 
 import (
 	"context"
@@ -7,32 +8,33 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// ReleaseFile is a file that holds one Release, whose mutations can be edited.
-type ReleaseFile struct {
+// File is a file that holds one Release, whose mutations can be edited.
+type File struct {
 	name   string
 	stream *manifest.Stream
 	index  int
 	doc    *manifest.Document
 }
 
-// OpenRelease finds the Release among the documents of a file.
-func OpenRelease(file manifest.File) (*ReleaseFile, error) {
+// Open finds the Release among the documents of a file.
+func Open(file manifest.File) (*File, error) {
 	stream := manifest.Whole(file)
 	var objects []krm.Object
-	files := map[report.Ref]*ReleaseFile{}
+	files := map[report.Ref]*File{}
 	for i, item := range stream.Items {
 		doc, err := item.Parse()
 		if err != nil {
 			return nil, err
 		}
 		o := krm.At(doc)
-		objects, files[o.Ref] = append(objects, o), &ReleaseFile{file.Name, stream, i, doc}
+		objects, files[o.Ref] = append(objects, o), &File{file.Name, stream, i, doc}
 	}
-	found := releasesAmong(objects)
+	found := krm.ReleasesAmong(objects)
 	if len(found) != 1 {
 		return nil, fmt.Errorf("%s must hold one Release, and holds %d", file.Name, len(found))
 	}
@@ -43,12 +45,12 @@ func OpenRelease(file manifest.File) (*ReleaseFile, error) {
 }
 
 // Mutations returns a document that holds the Release's mutations.
-func (f *ReleaseFile) Mutations() string { return f.doc.Excerpt("mutations").Document("mutations") }
+func (f *File) Mutations() string { return f.doc.Excerpt("mutations").Document("mutations") }
 
 // With returns the file's text with the mutations of another file in place of
 // its own, or after them, and what Validate says of the result. If the other
 // file is a Release, its spec is merged in.
-func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool) (string, report.Results) {
+func (f *File) With(ctx context.Context, given manifest.File, after bool) (string, report.Results) {
 	docs, err := manifest.Documents(given)
 	if err != nil {
 		return "", report.Of(err)
@@ -69,9 +71,9 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 		return "", report.Errorf("%s is left as it was: %v", f.name, err)
 	}
 	text := f.stream.Source(edits)
-	var options Options
+	var options pipeline.Options
 	options.Gates.TrustSets = true
-	results := Validate(ctx, []manifest.File{{Name: f.name, Text: text}}, options)
+	results := pipeline.Validate(ctx, []manifest.File{{Name: f.name, Text: text}}, options)
 	if results.Failed() {
 		results = append(results, report.Errorf("%s is left as it was; the lines above are those that it would have had", f.name)...)
 	}
@@ -81,7 +83,7 @@ func (f *ReleaseFile) With(ctx context.Context, given manifest.File, after bool)
 var errLayout = errors.New("it cannot be edited without losing its comments and layout")
 
 // graft returns the text of the Release with the mutations and spec of a given document.
-func (f *ReleaseFile) graft(mutations manifest.Excerpt, after bool, given any) (string, error) {
+func (f *File) graft(mutations manifest.Excerpt, after bool, given any) (string, error) {
 	text, inPlace := f.doc.Graft("mutations", mutations, after)
 	if !inPlace {
 		return "", errLayout

@@ -1,0 +1,137 @@
+package pipeline
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/release-fn/release-fn/fn/internal/gate"
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/mutation"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// batch is the items that one goroutine works through, and what came of them.
+type batch struct {
+	*run
+	// outcomeOf is asked about each sound object, in order.
+	outcomeOf func(krm.Object) mutation.Outcome
+
+	gathered
+	candidates []mutation.Candidate
+	results    report.Results
+	// unreadable is the first item that could not be parsed.
+	unreadable *manifest.Error
+}
+
+// work makes the edits for batch n of the input.
+func (b *batch) work(n int) {
+	i := b.input.batches[n].Start
+	b.candidates = make([]mutation.Candidate, 0, len(b.input.batches[n].Items))
+	for doc, err := range b.input.documents(n) {
+		if err == nil {
+			b.edits[i] = b.document(doc)
+		} else if !b.noteUnreadable(err) {
+			return
+		}
+		i++
+	}
+}
+
+// noteUnreadable reports whether the run goes on.
+func (b *batch) noteUnreadable(err error) bool {
+	e, _ := errors.AsType[*manifest.Error](err)
+	if b.unreadable == nil {
+		b.unreadable = e
+	}
+	b.results = append(b.results, e.Result())
+	_, isLimit := errors.AsType[report.Limit](e)
+	if isLimit {
+		b.abort(e)
+	}
+	return !isLimit
+}
+
+func (b *batch) document(doc *manifest.Document) manifest.Edit {
+	if doc.Value == nil {
+		return manifest.Edit{}
+	}
+	o := krm.At(doc)
+	v := b.object(o)
+	switch {
+	case v == nil:
+		return manifest.Edit{Remove: true}
+	case tree.Same(v, o.Value):
+		return manifest.Edit{}
+	}
+	text, inPlace := doc.WithQuoting(b.pass).Rewrite(v)
+	if len(text) > report.MaxObject && !manifest.IsList(v) {
+		b.results = append(b.results, o.Errorf(nil, "%v", report.ErrGrown))
+	} else if !inPlace {
+		warning := o.Errorf(nil, "its YAML could not be edited in place, so it was written anew, without its comments")
+		warning.Severity, warning.Topic = report.Warning, "re-encoded"
+		b.results = append(b.results, warning)
+	}
+	return manifest.Edit{Text: text}
+}
+
+// object returns what to write for an object or a list, or nil for nothing.
+func (b *batch) object(o krm.Object) tree.Map {
+	b.results = append(b.results, b.plan.Program.CheckRepeatedKeys(o)...)
+	if manifest.IsList(o.Value) {
+		return b.list(o)
+	}
+	if results := o.Check(); results != nil {
+		b.results = append(b.results, results...)
+		return o.Value
+	}
+	if !b.plan.Program.Owns(o.Ref) {
+		return b.take(b.outcomeOf(o))
+	}
+	if b.input.Files.Function {
+		return o.Value
+	}
+	return nil
+}
+
+// take gathers what is wanted of an outcome, and returns what to write, or nil for nothing.
+func (b *batch) take(outcome mutation.Outcome) tree.Map {
+	source, local := outcome.Source, krm.IsLocalConfig(outcome.Value)
+	b.results = append(b.results, outcome.Results...)
+	b.candidates = append(b.candidates, mutation.Candidate{Ref: source.Ref, LocalConfig: krm.IsLocalConfig(source.Value)})
+	if b.outputs.WithEffects {
+		b.Effects = append(b.Effects, outcome.Effects())
+	}
+	if b.outputs.WithOutcomes {
+		b.Outcomes = append(b.Outcomes, outcome)
+	}
+	if b.outputs.WithDigest && outcome.Value != nil && !local {
+		visible, _ := krm.Hide(outcome.Value)
+		b.digests = append(b.digests, fmt.Sprintf("%x\n", sha256.Sum256([]byte(tree.JSON(visible)))))
+	}
+	if b.needsImages && !local {
+		b.images = gate.AppendImages(b.images, source.Value, outcome.Value, outcome.Privacy())
+	}
+	if local && !b.input.Files.Function {
+		return nil
+	}
+	return outcome.Value
+}
+
+func (b *batch) list(o krm.Object) tree.Map {
+	items := tree.At[[]any](o.Value, "items")
+	kept := make([]any, 0, len(items))
+	for i, item := range items {
+		if item == nil {
+			kept = append(kept, nil)
+		} else if v := b.object(o.Member(i)); v != nil {
+			kept = append(kept, v)
+		}
+	}
+	if tree.Equal(items, kept) {
+		return o.Value
+	}
+	return tree.With(o.Value, kept, "items")
+}
