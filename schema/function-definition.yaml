@@ -143,9 +143,16 @@ spec:
                   - kind
                   - path
                   type: object
+                ifExists:
+                  description: 'create: what to do if an object has the identity of
+                    a new one. Without it, that is an error.'
+                  enum:
+                  - keep
+                  - replace
+                  type: string
                 inline:
-                  description: 'strategicMergePatch, goTemplate and celTransform:
-                    the documents.'
+                  description: 'The documents: patches, templates, CEL, new objects
+                    or conditions.'
                   x-kubernetes-preserve-unknown-fields: true
                 merge:
                   description: 'goTemplate and celTransform: whether lists in the
@@ -251,7 +258,7 @@ spec:
                   type: object
                 template:
                   description: Whether strings are Go templates. The default is true
-                    for jsonPatch and false for strategicMergePatch.
+                    for jsonPatch and false for strategicMergePatch and create.
                   type: boolean
                 type:
                   description: How the change is written.
@@ -261,6 +268,8 @@ spec:
                   - goTemplate
                   - celTransform
                   - syncWave
+                  - create
+                  - assert
                   type: string
                 waveStrategy:
                   description: 'syncWave: the wave.'
@@ -336,6 +345,10 @@ spec:
                 required:
                 - argocd-update
                 type: object
+              followReferences:
+                description: Set false to leave references as they are when an object
+                  is renamed or moved.
+                type: boolean
               gatePolicy:
                 description: Whether a gate that is not open fails the function and
                   render. The default is hint.

@@ -7,11 +7,13 @@ const (
 	GoTemplate     = "goTemplate"
 	CELTransform   = "celTransform"
 	SyncWave       = "syncWave"
+	Create         = "create"
+	Assert         = "assert"
 )
 
 // Mutation is one change, made to every object that it targets.
 type Mutation struct {
-	Type     string   `json:"type" is:"required" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave" doc:"How the change is written."`
+	Type     string   `json:"type" is:"required" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave,create,assert" doc:"How the change is written."`
 	Name     string   `json:"name" doc:"What messages call this mutation."`
 	Target   *Target  `json:"target" doc:"The objects to change. With none, all of them."`
 	Optional bool     `json:"optional" doc:"Allows a target that matches nothing."`
@@ -19,10 +21,11 @@ type Mutation struct {
 	Allow    []string `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant in this mutation."`
 
 	Patches      []Operation   `json:"patches" doc:"jsonPatch: the operations."`
-	Inline       []string      `json:"inline" is:"one" doc:"strategicMergePatch, goTemplate and celTransform: the documents."`
+	Inline       []string      `json:"inline" is:"one" doc:"The documents: patches, templates, CEL, new objects or conditions."`
 	From         *Source       `json:"from" doc:"One more document, or more operations, applied last."`
-	Template     *bool         `json:"template" doc:"Whether strings are Go templates. The default is true for jsonPatch and false for strategicMergePatch."`
+	Template     *bool         `json:"template" doc:"Whether strings are Go templates. The default is true for jsonPatch and false for strategicMergePatch and create."`
 	Merge        string        `json:"merge" enum:"replace,strategic" doc:"goTemplate and celTransform: whether lists in the result replace the object's (RFC 7386, the default) or merge by key."`
+	IfExists     string        `json:"ifExists" enum:"keep,replace" doc:"create: what to do if an object has the identity of a new one. Without it, that is an error."`
 	WaveStrategy *WaveStrategy `json:"waveStrategy" doc:"syncWave: the wave."`
 }
 

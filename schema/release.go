@@ -40,17 +40,18 @@ type Release struct {
 
 // ReleaseSpec is all of a Release but its mutations.
 type ReleaseSpec struct {
-	Cluster         *ClusterValues `json:"cluster" doc:"The values that templates and CEL see as cluster."`
-	ClusterRef      *Reference     `json:"clusterRef" doc:"The Cluster object that holds those values."`
-	Allow           []string       `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant anywhere in the Release."`
-	MergeKeys       []MergeKey     `json:"mergeKeys" doc:"How lists in custom resources are merged."`
-	Schemas         []Source       `json:"schemas" doc:"Sources that hold CRDs, or OpenAPI as kustomize's openapi field takes it."`
-	WaveAnnotations []string       `json:"waveAnnotations" enum:"convoy,argocd" doc:"Whose annotations a syncWave sets. The default is convoy."`
-	InPlace         *bool          `json:"inPlace" doc:"Set false for a kpt package that is only rendered with -o, so that its mutations need not be repeatable."`
-	Gates           []Gate         `json:"gates" doc:"The conditions on a deployment."`
-	GatePolicy      string         `json:"gatePolicy" enum:"hint,enforce" doc:"Whether a gate that is not open fails the function and render. The default is hint."`
-	Source          *Origin        `json:"source" doc:"The revision that deploy pins."`
-	Deploy          *Deploy        `json:"deploy" doc:"What deploy updates."`
+	Cluster          *ClusterValues `json:"cluster" doc:"The values that templates and CEL see as cluster."`
+	ClusterRef       *Reference     `json:"clusterRef" doc:"The Cluster object that holds those values."`
+	Allow            []string       `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant anywhere in the Release."`
+	MergeKeys        []MergeKey     `json:"mergeKeys" doc:"How lists in custom resources are merged."`
+	Schemas          []Source       `json:"schemas" doc:"Sources that hold CRDs, or OpenAPI as kustomize's openapi field takes it."`
+	WaveAnnotations  []string       `json:"waveAnnotations" enum:"convoy,argocd" doc:"Whose annotations a syncWave sets. The default is convoy."`
+	FollowReferences *bool          `json:"followReferences" doc:"Set false to leave references as they are when an object is renamed or moved."`
+	InPlace          *bool          `json:"inPlace" doc:"Set false for a kpt package that is only rendered with -o, so that its mutations need not be repeatable."`
+	Gates            []Gate         `json:"gates" doc:"The conditions on a deployment."`
+	GatePolicy       string         `json:"gatePolicy" enum:"hint,enforce" doc:"Whether a gate that is not open fails the function and render. The default is hint."`
+	Source           *Origin        `json:"source" doc:"The revision that deploy pins."`
+	Deploy           *Deploy        `json:"deploy" doc:"What deploy updates."`
 }
 
 // ClusterValues are a cluster's name and values.

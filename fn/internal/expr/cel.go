@@ -84,7 +84,10 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 	parsed, issues := env.Parse(source)
 	if issues.Err() == nil {
 		e.Reads = celReads(ast.NavigateAST(parsed.NativeRep()), names)
-		e.adaptation = adapt(parsed.NativeRep())
+		e.adaptation = adapt(parsed.NativeRep(), slices.Contains(names, OthersName))
+		if e.others {
+			e.Reads = append(e.Reads, othersReads...)
+		}
 		parsed, issues = env.Check(parsed)
 	}
 	if issues.Err() != nil {
@@ -116,6 +119,9 @@ func (e *Expression) MayBeMap() bool {
 func (e *Expression) Evaluate(ctx context.Context, variables tree.Map) (any, *report.Fault) {
 	for _, keys := range e.Reads {
 		variables = withoutNulls(variables, keys).(tree.Map)
+	}
+	if others, given := variables[OthersName].(Others); given {
+		variables = tree.With(variables, othersValue{others}, OthersName)
 	}
 	var v ref.Val
 	var err error

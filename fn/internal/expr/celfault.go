@@ -44,6 +44,9 @@ func (e *Expression) compileFault(issues []*cel.Error) *report.Fault {
 	// An issue that names the type !error! only follows from another.
 	first := issues[max(0, slices.IndexFunc(issues, func(issue *cel.Error) bool { return !strings.Contains(issue.Message, "!error!") }))]
 	message := strings.NewReplacer(" (in container '')", "", "!error!", "dyn", internalPrefix, "").Replace(first.Message)
+	if strings.Contains(first.Message, internalPrefix) {
+		message = strings.Replace(message, "'(dyn, ", "'(", 1) // the argument that adapt has added
+	}
 	switch {
 	case strings.HasPrefix(message, "undeclared reference to 'item'"):
 		message += ", which only a mutation with at has"

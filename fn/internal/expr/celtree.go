@@ -30,13 +30,15 @@ func internalFunctions() []cel.EnvOption {
 		name, binding := internalPrefix+operator, cel.BinaryBinding(func(a, b ref.Val) ref.Val { return order(a, b, outcomes) })
 		options = append(options, cel.Function(name, cel.Overload(name, []*cel.Type{cel.DynType, cel.DynType}, cel.BoolType, binding)))
 	}
-	return options
+	return append(options, othersInCEL()...)
 }
 
 // adaptation is what adapt did to an expression.
 type adaptation struct {
 	// loops is set if there is any comprehension.
 	loops bool
+	// others is set if other objects are read.
+	others bool
 	// moved gives the id that each node with a new id had as it was written.
 	moved map[int64]int64
 }
@@ -44,7 +46,8 @@ type adaptation struct {
 // adapt makes comprehensions walk maps in key order, has strings of digits
 // refused where they are ordered, and lets the two sides of a conditional or a +
 // be literals of different shapes, as patches are.
-func adapt(a *ast.AST) adaptation {
+// If other objects may be read, it passes them to the functions that do.
+func adapt(a *ast.AST, withOthers bool) adaptation {
 	factory, id, done := ast.NewExprFactory(), ast.MaxID(a), adaptation{moved: map[int64]int64{}}
 	wrap := func(e ast.Expr, function string) {
 		id++
@@ -67,8 +70,14 @@ func adapt(a *ast.AST) adaptation {
 				}
 			}
 		case ast.CallKind:
-			if c := e.AsCall(); orderings[c.FunctionName()] != nil && !slices.ContainsFunc(c.Args(), isNumberLiteral) {
+			c := e.AsCall()
+			if orderings[c.FunctionName()] != nil && !slices.ContainsFunc(c.Args(), isNumberLiteral) {
 				e.SetKindCase(factory.NewCall(e.ID(), internalPrefix+c.FunctionName(), c.Args()...))
+			} else if withOthers && !c.IsMemberFunction() && slices.Contains(othersFunctions, c.FunctionName()) {
+				id++
+				args := append([]ast.Expr{factory.NewIdent(id, OthersName)}, c.Args()...)
+				e.SetKindCase(factory.NewCall(e.ID(), internalPrefix+c.FunctionName(), args...))
+				done.others = true
 			}
 		}
 	}))

@@ -15,16 +15,18 @@ import (
 // skeletons keeps the parsed form of the first outputs that a template gives.
 // With the values left out, most templates give only one.
 type skeletons struct {
-	parsed sync.Map
-	count  atomic.Int32
+	parsed, documents sync.Map
+	count             atomic.Int32
 }
+
+const mostSkeletons = 64
 
 func (s *skeletons) parse(text string) ([]any, error) {
 	if docs, ok := s.parsed.Load(text); ok {
 		return docs.([]any), nil
 	}
 	docs, err := manifest.Patches(manifest.File{Text: text}, markerOpen)
-	if err == nil && s.count.Add(1) <= 64 {
+	if err == nil && s.count.Add(1) <= mostSkeletons {
 		s.parsed.Store(text, docs)
 	}
 	return docs, err
@@ -56,6 +58,24 @@ func (o Output) Document(i int, shape kube.Shape, base any) (any, *report.Fault)
 		return tree.Map{}, fault
 	}
 	return doc, fault
+}
+
+// Standalone returns one of those documents as text that holds v, with the template's comments.
+func (o Output) Standalone(i int, v tree.Map, quoting manifest.Quoting) string {
+	cache := &o.template.skeletons
+	docs, found := cache.documents.Load(o.skeleton)
+	if !found {
+		docs, _ = manifest.Documents(manifest.File{Text: o.skeleton}) // it has been parsed as patches
+		if cache.count.Add(1) <= mostSkeletons {
+			cache.documents.Store(o.skeleton, docs)
+		}
+	}
+	if i >= len(docs.([]*manifest.Document)) {
+		return manifest.Encode(v)
+	}
+	text := docs.([]*manifest.Document)[i].WithQuoting(quoting).Standalone(v)
+	// Any marker that is left stands in a comment, which its value must not end.
+	return o.expand(text, func(_, value string) string { return report.Line(value) })
 }
 
 func (o Output) skeletons() ([]any, *report.Fault) {

@@ -18,6 +18,7 @@ func (r *run) functions() template.FuncMap {
 	return template.FuncMap{
 		"_get": get, "_need": r.need, "_test": test, "_print": r.print, "_tick": r.tick,
 		"default": orDefault, "required": required, "toJson": r.toJSON, "int": toInt, "index": index, "printf": r.printf,
+		"lookup": r.lookup, "objects": r.objects, "configHash": r.configHash,
 		"print": r.joiner(fmt.Sprint), "println": r.joiner(fmt.Sprintln),
 		"html": r.joiner(template.HTMLEscaper), "js": r.joiner(template.JSEscaper), "urlquery": r.joiner(template.URLQueryEscaper),
 		"eq": r.equalsAny, "ne": r.differs, "lt": r.ordering(-1), "le": r.ordering(-1, 0), "gt": r.ordering(1), "ge": r.ordering(0, 1),

@@ -19,6 +19,7 @@ import (
 type rewriter struct {
 	isMain bool // and so $ is the context
 	reads  Reads
+	others bool // it reads other objects
 	// commands counts the commands so far, and dots the uses of dot.
 	commands, dots int
 }
@@ -120,6 +121,7 @@ func (r *rewriter) pipe(pipe *parse.PipeNode, atRoot bool) {
 
 func (r *rewriter) command(c *parse.CommandNode, function string, atRoot bool) {
 	r.commands += len(c.Args)
+	r.others = r.others || slices.Contains(othersFunctions, function)
 	if function == "" {
 		c.Args[0] = r.argument(c.Args[0], nil, atRoot)
 	}

@@ -54,24 +54,33 @@ func ParseTemplate(text string, names []string) (*Template, *report.Fault) {
 	if err != nil {
 		var hint report.Words
 		if strings.Contains(err.Error(), "function ") {
-			hint = "; there are Go's own functions, default, required, int and toJson"
+			hint = "; there are Go's own functions, default, required, int, toJson, lookup, objects and configHash"
 		}
 		return nil, report.Faultf("the template does not parse: %v%v"+escapeHint, tidy(err), hint)
 	}
-	main := rewriter{isMain: true}
+	main, others := rewriter{isMain: true}, false
 	for _, defined := range parsed.Templates() {
 		if defined != parsed {
-			new(rewriter).repeated(defined.Root)
+			var r rewriter
+			r.repeated(defined.Root)
+			others = others || r.others
 		}
 	}
 	if parsed.Tree != nil {
 		main.list(parsed.Root, true)
 	}
+	spelt := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == OthersName })
 	for _, name := range main.reads.Under() {
-		if !slices.Contains(names, name) {
+		if !slices.Contains(spelt, name) {
 			return nil, report.Faultf("the template uses .%v, but the names here are .%v%v"+escapeHint,
-				name, report.Words(strings.Join(names, ", .")), schema.Suggest(name, names))
+				name, report.Words(strings.Join(spelt, ", .")), schema.Suggest(name, spelt))
 		}
+	}
+	if others || main.others {
+		if !slices.Contains(names, OthersName) {
+			return nil, report.Faultf("only a mutation can call lookup, objects and configHash")
+		}
+		main.reads = append(main.reads, othersReads...)
 	}
 	t := &Template{Reads: main.reads}
 	t.runs.New = func() any {
@@ -92,6 +101,7 @@ type run struct {
 	steps    int
 
 	allowMissing bool
+	others       Others
 }
 
 // printed is what one action printed.
@@ -121,6 +131,9 @@ func (t *Template) Execute(context tree.Map) (Output, *report.Fault) {
 	r := t.runs.Get().(*run)
 	defer t.runs.Put(r)
 	*r = run{template: r.template, out: r.out[:0], allowMissing: t.AllowMissing}
+	if others, given := context[OthersName].(Others); given {
+		r.others, context = others, tree.Without(context, OthersName)
+	}
 	if err := r.template.Execute(r, context); err != nil {
 		if limit, ok := errors.AsType[report.Limit](err); ok {
 			return Output{}, report.Faultf("%v", limit)

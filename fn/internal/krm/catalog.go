@@ -43,6 +43,9 @@ func NewCatalog(support []Object, items []manifest.Item) *Catalog {
 	}
 }
 
+// Supporting returns a catalog of only the objects given beside the Release.
+func (c *Catalog) Supporting() *Catalog { return NewCatalog(c.support, nil) }
+
 // From returns a catalog of the objects of one file, and of those given beside the
 // Release in the other files that are chosen.
 func (c *Catalog) From(file string, chosen func(file string) bool) *Catalog {
@@ -86,6 +89,9 @@ func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
 
 // Definitions returns what the CRDs of a kind say of its versions.
 func (c *Catalog) Definitions(group, kind string) ([]*kube.Definition, error) {
+	if get, known := c.definitions.Load([2]string{group, kind}); known {
+		return get.(func() ([]*kube.Definition, error))()
+	}
 	get, _ := c.definitions.LoadOrStore([2]string{group, kind}, sync.OnceValues(func() (all []*kube.Definition, err error) {
 		crds, err := c.OfKind("CustomResourceDefinition", group, kind)
 		for _, crd := range crds {
@@ -108,15 +114,16 @@ func (c *Catalog) Entangled() error {
 
 // inItsGroup tells the kinds that we look for from their namesakes.
 func inItsGroup(ref report.Ref) bool {
-	switch group, _ := ref.GroupVersion(); ref.Kind {
+	group, _ := ref.GroupVersion()
+	switch ref.Kind {
 	case "ConfigMap", "Secret":
 		return group == ""
 	case "CustomResourceDefinition":
 		return group == "apiextensions.k8s.io"
-	case "GitRepository", "Release", "GatedRelease":
-		return true
+	case "Cluster", "Gate", "GateSet", "Blocklist", "Kptfile":
+		return IsOurs(ref) || IsKptfile(ref)
 	}
-	return IsOurs(ref) || IsKptfile(ref)
+	return true
 }
 
 // Ours returns every object of one of our kinds.
@@ -198,7 +205,7 @@ func (c *Catalog) named(kind, name string) ([]Object, error) {
 // rank is 0 for an object that is not the one sought. Else it prefers one given
 // beside the Release, then a present name, then the very namespace.
 func (c *Catalog) rank(o Object, namespace, name string) int {
-	inNamespace := namespace != "" && (o.Ref.Namespace == namespace || slices.Contains(earlier(o.Value, "previousNamespaces"), namespace))
+	inNamespace := namespace != "" && (o.Ref.Namespace == namespace || slices.Contains(EarlierNamespaces(o.Value), namespace))
 	if o.Ref.Name != name && !slices.Contains(EarlierNames(o.Value), name) || namespace != "" && o.Ref.Namespace != "" && !inNamespace {
 		return 0
 	}

@@ -95,6 +95,9 @@ func IsKptfile(ref report.Ref) bool {
 // EarlierNames returns the names that kustomize has renamed an object from.
 func EarlierNames(object tree.Map) []string { return earlier(object, "previousNames") }
 
+// EarlierNamespaces returns the namespace that went with each of those names.
+func EarlierNamespaces(object tree.Map) []string { return earlier(object, "previousNamespaces") }
+
 func earlier(object tree.Map, key string) []string {
 	if list := tree.At[string](Annotations(object), internal+key); list != "" {
 		return strings.Split(list, ",")

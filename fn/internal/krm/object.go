@@ -29,6 +29,11 @@ func At(doc *manifest.Document, path ...string) Object {
 	return Object{m, manifest.RefOf(m), doc, path}
 }
 
+// NewObject returns an object that a mutation has created. Its position is that of the mutation.
+func NewObject(value tree.Map, owner Object, mutation tree.Path) Object {
+	return Object{value, manifest.RefOf(value), owner.doc, owner.path.Child(mutation...)}
+}
+
 // Objects returns the object that a document holds, or the members of its list.
 func Objects(doc *manifest.Document) []Object {
 	if doc.Value == nil {
@@ -108,25 +113,34 @@ func (o Object) describe(path tree.Path) string {
 
 // Check returns an error unless the object has the header that Kubernetes needs.
 func (o Object) Check() report.Results {
-	var problem string
-	switch name := tree.Get(o.Value, "metadata", "name"); {
-	case o.Value == nil:
-		v, _ := o.path.Lookup(o.doc.Value)
-		problem = "this is " + schema.Describe(v) + ", not a Kubernetes object"
-	case o.Ref.Kind == "":
-		problem = "this is not a Kubernetes object: it has no kind" + schema.Suggest("kind", tree.Keys(o.Value))
-	case o.Ref.APIVersion == "":
-		problem = "the object has no apiVersion"
-	case name != nil && tree.At[string](name) == "" && name != "":
-		problem = "metadata.name is " + schema.Describe(name) + ": put it in quotes"
-	case o.Ref.Name == "" && !strings.HasPrefix(o.Ref.APIVersion, "kustomize.config.k8s.io/"):
-		problem = "the object has neither metadata.name nor metadata.generateName"
-	default:
+	problem := o.headerProblem()
+	if problem == "" {
 		return nil
 	}
 	r := o.Errorf(nil, "%s", problem)
 	r.Topic = problem
 	return report.Results{r}
+}
+
+// IsSound reports whether Check has nothing to say.
+func (o Object) IsSound() bool { return o.headerProblem() == "" }
+
+func (o Object) headerProblem() string {
+	name := tree.Get(o.Value, "metadata", "name")
+	switch {
+	case o.Value == nil:
+		v, _ := o.path.Lookup(o.doc.Value)
+		return "this is " + schema.Describe(v) + ", not a Kubernetes object"
+	case o.Ref.Kind == "":
+		return "this is not a Kubernetes object: it has no kind" + schema.Suggest("kind", tree.Keys(o.Value))
+	case o.Ref.APIVersion == "":
+		return "the object has no apiVersion"
+	case name != nil && tree.At[string](name) == "" && name != "":
+		return "metadata.name is " + schema.Describe(name) + ": put it in quotes"
+	case o.Ref.Name == "" && !strings.HasPrefix(o.Ref.APIVersion, "kustomize.config.k8s.io/"):
+		return "the object has neither metadata.name nor metadata.generateName"
+	}
+	return ""
 }
 
 // Decode reads the object strictly into one of package schema's types.

@@ -57,6 +57,7 @@ type Document struct {
 
 	quoting  Quoting
 	root     *yaml.Node
+	shed     bool // root has been freed
 	isJSON   bool
 	spelling *spelling // of an embedded document
 	traits
@@ -211,7 +212,7 @@ func child(n *yaml.Node, token string) *yaml.Node {
 
 // find returns the node at a path, or the last one on the way to it.
 func (d *Document) find(path tree.Path) (parent, n *yaml.Node, found bool) {
-	n = d.root
+	n = d.withNodes().root
 	for _, token := range path {
 		next := child(n, token)
 		if next == nil {

@@ -111,3 +111,6 @@ func withResults(doc *Document, results []any) string {
 	text, _ := doc.Rewrite(tree.With(list, slices.Concat(tree.At[[]any](list, "results"), results), "results"))
 	return text
 }
+
+// LastItem returns the index in the stream of the list's last item, or of the list if it was not cut.
+func (l *ResourceList) LastItem() int { return l.stream.parts[l.index].items.end - 1 }

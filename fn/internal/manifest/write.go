@@ -12,6 +12,8 @@ import (
 type Edit struct {
 	Text   string
 	Remove bool
+	// After holds the documents to write after that of the item, each with its --- line.
+	After string
 }
 
 // Write writes the stream with an edit applied to each item, or with none if
@@ -25,13 +27,24 @@ func (s *Stream) Write(w io.Writer, edits []Edit) error {
 		size += len(s.Items[i].Text)
 	}
 	out := &output{Writer: bufio.NewWriterSize(w, min(size, 128<<10))}
-	if s.isJSONRow() {
+	adds := slices.ContainsFunc(edits, func(e Edit) bool { return e.After != "" })
+	if s.isJSONRow() && !adds {
 		s.writeSource(out, edits)
 		return out.Flush()
 	}
 	closed := false // by a ... line
+	writeAdded := func(p part) {
+		for i := p.items.start; adds && i < p.items.end; i++ {
+			if edits[i].After != "" {
+				out.endLine()
+				out.write(edits[i].After)
+				closed = false
+			}
+		}
+	}
 	for _, p := range s.parts {
 		if p.isRemoved(edits) {
+			writeAdded(p)
 			continue
 		}
 		first, hasContent := out.last == "", p.list != nil || s.Items[p.items.start].HasContent()
@@ -47,7 +60,7 @@ func (s *Stream) Write(w io.Writer, edits []Edit) error {
 		readAsJSON := p.isJSON && first && p.lead == ""
 		writePart := func(to *output) { s.writePart(to, p, edits) }
 		switch {
-		case !p.isJSON, readAsJSON && len(s.parts) == 1:
+		case !p.isJSON, readAsJSON && len(s.parts) == 1 && !adds:
 			writePart(out)
 		case readAsJSON:
 			out.write(withoutTabbedEnd(collect(writePart)))
@@ -59,6 +72,7 @@ func (s *Stream) Write(w io.Writer, edits []Edit) error {
 			out.write(p.trail)
 			closed = true
 		}
+		writeAdded(p)
 	}
 	return out.Flush()
 }

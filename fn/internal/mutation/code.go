@@ -1,11 +1,13 @@
 package mutation
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
 // parseTemplate parses a template of the mutation, and notes what it reads.
@@ -33,4 +35,38 @@ func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 		c.reads = append(c.reads, e.Reads...)
 	}
 	return e, fault
+}
+
+// refuseUnmarkedTemplate reports whether a document reads our names in an action
+// though the mutation does not say that it is a template, which is an error.
+func (c *compiler) refuseUnmarkedTemplate(t text) bool {
+	if c.Template != nil || !expr.IsTemplate(t.Text) {
+		return false
+	}
+	var written any = t.Text // an action with no quotes around it is no YAML
+	if parsed, err := manifest.Patches(t.File, ""); err == nil {
+		written = parsed
+	}
+	if !holdsAction(written, []string{"cluster", "self", "object", "item"}) {
+		return false
+	}
+	c.failf(t.path, "this looks like a template: set template: true to run it, or template: false to keep its {{ }} as text")
+	return true
+}
+
+// holdsAction reports whether any key or string in v looks like a template of ours.
+func holdsAction(v any, names []string) bool {
+	switch v := v.(type) {
+	case string:
+		return expr.LooksLikeTemplate(v, names)
+	case []any:
+		return slices.ContainsFunc(v, func(element any) bool { return holdsAction(element, names) })
+	case tree.Map:
+		for key, field := range v {
+			if holdsAction(key, names) || holdsAction(field, names) {
+				return true
+			}
+		}
+	}
+	return false
 }

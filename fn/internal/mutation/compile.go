@@ -27,6 +27,7 @@ type Program struct {
 	release  *krm.Release
 	inPlace  bool
 	rules    []*rule
+	stages   []stage
 	index    index
 	declared declarations
 	quoted   []string // the ${…} that patches wrote in quotes
@@ -47,8 +48,11 @@ type rule struct {
 	// privacy is raised if a Secret gave the target.
 	privacy report.Privacy
 	// mayCopy is set if it can put a value of its object in another place.
-	mayCopy bool
+	mayCopy     bool
+	readsOthers bool
 }
+
+func (r *rule) creates() bool { return r.mutation.Type == schema.Create }
 
 // step is one document or list of operations.
 type step struct {
@@ -97,7 +101,7 @@ func Compile(ctx context.Context, release *krm.Release, sources source.Scope, op
 		p.rules, results = append(p.rules, c.rules...), append(results, c.results...)
 		p.Reads, p.quoted = append(p.Reads, c.reads...), append(p.quoted, c.quoted...)
 	}
-	p.index = newIndex(p.rules)
+	p.index, p.stages = newIndex(p.rules), stagesOf(p.rules)
 	return p, results
 }
 
@@ -123,10 +127,15 @@ var fieldsOf = map[string][]string{
 	schema.GoTemplate:     {"at", "inline", "from", "merge"},
 	schema.CELTransform:   {"at", "inline", "from", "merge"},
 	schema.SyncWave:       {"waveStrategy"},
+	schema.Create:         {"inline", "from", "template", "ifExists"},
+	schema.Assert:         {"at", "inline", "from"},
 }
 
 func (c *compiler) compile(ctx context.Context) {
-	c.names = []string{"cluster", "self", "object"}
+	c.names = []string{"cluster", "self", expr.OthersName}
+	if c.Type != schema.Create || c.Target != nil {
+		c.names = append(c.names, "object")
+	}
 	if c.At != "" {
 		c.names = append(c.names, "item")
 	}
@@ -137,7 +146,7 @@ func (c *compiler) compile(ctx context.Context) {
 		return
 	}
 	given := c.given()
-	for _, field := range []string{"at", "patches", "inline", "from", "template", "merge", "waveStrategy"} {
+	for _, field := range []string{"at", "patches", "inline", "from", "template", "merge", "ifExists", "waveStrategy"} {
 		if given[field] != nil && !slices.Contains(own, field) {
 			c.failf(tree.Path{field}, "a %s has no such field; it takes %s", c.Type, report.List(own))
 		}
@@ -154,9 +163,13 @@ func (c *compiler) compile(ctx context.Context) {
 		main.steps = c.celTransform(ctx)
 	case schema.SyncWave:
 		main.steps = c.syncWave()
+	case schema.Create:
+		main.steps = c.create(ctx)
+	case schema.Assert:
+		main.steps = c.assert(ctx)
 	}
 	for _, r := range c.rules {
-		r.mayCopy = c.transfers || readsValues(c.reads[inTarget:])
+		r.mayCopy, r.readsOthers = c.transfers || readsValues(c.reads[inTarget:]), c.reads.Others()
 	}
 }
 

@@ -9,4 +9,8 @@
 // which records a Step for each rule that changed it and ends as an Outcome. A site
 // is the part of an object where a rule starts: the whole, or what its "at" finds.
 // A scope is one rule at work on one subject.
+//
+// Most programs take each object by itself. One that creates objects, reads other
+// objects or renames any needs the whole set. It runs in stages: all objects
+// finish one stage before any starts the next.
 package mutation

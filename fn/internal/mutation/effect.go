@@ -10,8 +10,9 @@ import (
 type Effect struct {
 	Mutation *Entry
 	Ref      report.Ref
-	Deleted  bool
-	Changes  []Change
+	// Created is set if the one change holds the whole object.
+	Created, Deleted bool
+	Changes          []Change
 }
 
 // Change is a change whose values may have been left out.
@@ -33,11 +34,20 @@ func (outcome Outcome) Effects() (effects []Effect) {
 		}
 		after := steps[n-1].After
 		steps = steps[n:]
-		e := Effect{Mutation: first.Mutation, Ref: o.Ref, Deleted: after == nil}
+		e := Effect{Mutation: first.Mutation, Ref: outcome.Ref, Created: first.Before == nil, Deleted: after == nil}
 		if e.Deleted {
 			return append(effects, e)
 		}
-		original := tree.NewFinder(o.Value)
+		if e.Created {
+			shown, _ := krm.Withhold(after)
+			e.Changes = []Change{{Change: tree.Change{Op: tree.Added, New: shown}}}
+			if fromSecret {
+				e.Changes[0] = withhold(e.Changes[0].Change, nil)
+			}
+			effects = append(effects, e)
+			continue
+		}
+		original := tree.NewFinder(outcome.Steps[0].Before)
 		for _, c := range (tree.Differ{}).Diff(first.Before, after, root.typ) {
 			switch {
 			case fromSecret:

@@ -133,7 +133,7 @@ func checkImageParts(parts tree.Map) *report.Fault {
 // it before an earlier run. patch, which may be nil, is the document that gives the name.
 func (s *scope) seekImage(name string, patch tree.Map, required bool) bool {
 	own, sought := s.site.image.Name, image.Split(name)
-	found := own == name || s.pass.InPlace && own == nameAfter(sought, patch)
+	found := own == name || s.pass.inPlace && own == nameAfter(sought, patch)
 	near := nearly(name, own)
 	if required && path.Base(sought.Name) == path.Base(own) {
 		near = own // the same but for its registry, or for a tag that is no part of a name

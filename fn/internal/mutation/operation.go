@@ -34,6 +34,9 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 	if o.was != nil {
 		op.Was = func(t *kube.Type, old any) any { return f.value(o.was, t, old) }
 	}
+	if op.Op != "remove" && op.Op != "test" && op.Was == nil && slices.Equal(op.Path, tree.Path{"metadata", "namespace"}) && s.passesOverNamespace() {
+		return nil
+	}
 	s.namedLocalConfig = s.namedLocalConfig || slices.Contains(op.Path, krm.LocalConfig) || slices.Contains(op.From, krm.LocalConfig)
 	s.site.image.noteDigest(op.Op != "test" && slices.Contains(op.Path, "digest"))
 	fault := patcher.Edit(op)

@@ -3,9 +3,7 @@ package mutation
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -24,7 +22,9 @@ type Pass struct {
 	// For each rule, whether it has matched an object, and whether it has failed on one.
 	matched, failed []atomic.Bool
 	searches        searches
-	moved           sync.Map // of the subjects that were renamed or deleted
+	// others is what the stage at work sees of all the objects.
+	others                       *snapshot
+	createdObjects, createdBytes atomic.Int64
 	// second runs the program on what this pass makes, where kpt will do the same.
 	second *Pass
 }
@@ -46,28 +46,11 @@ func (p *Program) NewPass(ctx context.Context, abort context.CancelCauseFunc, ca
 // Conclude adds to the results of all the objects what only the whole pass shows.
 // objects gives those to suggest for a target that matched nothing.
 func (p *Pass) Conclude(results report.Results, objects func() []Candidate) report.Results {
-	results = slices.Concat(results, p.unmatchedTargets(objects), p.unfound(), p.clashes(objects))
+	results = slices.Concat(results, p.unmatchedTargets(objects), p.unfound())
 	if p.second != nil && !results.Failed() {
 		results = append(results, onSecondRun(p.second.unmatchedTargets(nil))...)
 	}
 	return results
-}
-
-// Outcome is what became of an object.
-type Outcome struct {
-	Source krm.Object
-	// Value is the object itself if nothing changed, and nil if it was deleted.
-	Value   tree.Map
-	Steps   []Step
-	Results report.Results
-}
-
-// Privacy is that of the values that the mutations put in the object.
-func (o Outcome) Privacy() report.Privacy {
-	if tainted(o.Steps) {
-		return report.SecretSource
-	}
-	return report.Public
 }
 
 // Owns reports whether an object belongs to the tooling and not to the cluster.
@@ -77,37 +60,35 @@ func (p *Program) Owns(ref report.Ref) bool {
 	return krm.IsKptfile(ref) || krm.IsOurs(ref) || ref.Kind == own.Kind && ref.APIVersion == own.APIVersion && ref.Name == own.Name
 }
 
-// Apply runs an object through the mutations, and checks the outcome.
+// Apply runs one object through the mutations, and checks the outcome. It is for
+// a program that does not need the whole set.
 func (p *Pass) Apply(o krm.Object) Outcome {
 	s := newSubject(o)
-	p.mutate(s)
-	outcome := p.finish(s)
-	if p.second != nil && outcome.Value != nil && !outcome.Results.Failed() {
-		again := s.again(outcome.Value)
-		p.second.mutate(again)
-		outcome.Results = append(outcome.Results, again.changesAgain()...)
+	p.mutate(s, 0, len(p.rules))
+	p.finish(s)
+	if p.second != nil && s.final != nil && !s.results.Failed() {
+		again := s.again()
+		p.second.mutate(again, 0, len(p.rules))
+		s.results = append(s.results, again.changesAgain()...)
 	}
+	outcome := s.outcome()
+	outcome.NeedsWholeSet = s.isRenamed()
 	return outcome
 }
 
-// finish checks what the mutations made of a subject.
-func (p *Pass) finish(s *subject) Outcome {
-	if len(s.steps) == 0 || s.results.Failed() {
-		return Outcome{Source: s.source, Value: s.source.Value, Results: s.results}
+func (p *Pass) hasFailed() bool {
+	for i := range p.failed {
+		if p.failed[i].Load() {
+			return true
+		}
 	}
-	if tree.Equal(s.value, s.steps[0].Before) {
-		return Outcome{Source: s.source, Value: s.source.Value, Steps: s.steps}
-	}
-	if s.value != nil {
-		p.check(s)
-	}
-	p.noteIdentity(s)
-	return Outcome{Source: s.source, Value: s.restored(), Steps: s.steps, Results: s.results}
+	return false
 }
 
-func (p *Pass) mutate(s *subject) {
-	local := krm.IsLocalConfig(s.value)
-	for queue := p.index.candidates(s, 0); len(queue) > 0 && s.value != nil; {
+// mutate applies to a subject the rules from one up to another that match it.
+func (p *Pass) mutate(s *subject, from, to int) {
+	local := krm.IsLocalConfig(s.source.Value)
+	for queue := p.index.candidates(s, from); len(queue) > 0 && queue[0] < to && s.value != nil; {
 		i := queue[0]
 		r := p.rules[i]
 		queue = queue[1:]
@@ -116,7 +97,6 @@ func (p *Pass) mutate(s *subject) {
 		}
 		step, ok := p.applyRule(i, s)
 		if !ok {
-			p.failed[i].Store(true)
 			break
 		}
 		if !tree.Equal(step.Before, step.After) && s.record(step) {
@@ -137,13 +117,17 @@ func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
 		p.matched[i].Store(true)
 	}
 	if fault == nil {
-		step = Step{r.mutation, before, after, sc.usedSecret, r.mayCopy}
+		step = Step{r.mutation, before, after, sc.usedSecret || sc.sawSecret, r.mayCopy}
 		if !sc.namedLocalConfig {
 			step.After = keepLocal(step)
 		}
 		return step, true
 	}
-	s.say(sc.label(), fault, sc.privacy)
+	p.failed[i].Store(true)
+	if errors.Is(fault, report.ErrCreated) { // no one object is the cause
+		p.abort(report.Errorf("%s: %v", sc.label(), report.ErrCreated))
+	}
+	s.say(sc.label(), fault, sc.faultPrivacy())
 	if _, isLimit := errors.AsType[report.Limit](fault); isLimit {
 		p.abort(slices.Clone(s.results[len(s.results)-1:]))
 	}
@@ -159,44 +143,4 @@ func keepLocal(step Step) tree.Map {
 		return step.After
 	}
 	return krm.Annotate(step.After, tree.Map{krm.LocalConfig: mark})
-}
-
-func (p *Pass) noteIdentity(s *subject) {
-	if s.value == nil || tree.Get(s.value, "metadata", "name") != nil && s.ref.Identity() != s.source.Ref.Identity() {
-		p.moved.Store(s, true)
-	}
-}
-
-// clashes returns an error for each object that a mutation gave another's identity.
-// Two that had one identity before, as a Helm hook and its twin do, may keep one.
-func (p *Pass) clashes(objects func() []Candidate) (results report.Results) {
-	var renamed []*subject
-	left, origins := map[report.Ref]int{}, map[report.Ref]map[report.Ref]bool{}
-	for key := range p.moved.Range {
-		s := key.(*subject)
-		left[s.source.Ref.Identity()]++
-		if s.value != nil {
-			renamed = append(renamed, s)
-			origins[s.ref.Identity()] = maps.Collect(maps.All(origins[s.ref.Identity()]))
-			origins[s.ref.Identity()][s.source.Ref.Identity()] = true
-		}
-	}
-	if renamed == nil {
-		return nil
-	}
-	for _, o := range objects() {
-		left[o.Identity()]--
-		if left[o.Identity()] < 0 && origins[o.Identity()] != nil {
-			origins[o.Identity()][o.Identity()] = true
-		}
-	}
-	slices.SortFunc(renamed, func(a, b *subject) int { return strings.Compare(a.source.Ref.String(), b.source.Ref.String()) })
-	for _, s := range renamed {
-		if len(origins[s.ref.Identity()]) > 1 {
-			s.results = nil
-			s.say(s.renamedBy().Label, report.Faultf("the object becomes %v, and so does another", s.ref.String()), report.Public)
-			results = append(results, s.results...)
-		}
-	}
-	return results
 }

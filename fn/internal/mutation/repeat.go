@@ -10,13 +10,34 @@ import (
 
 // repeatFix ends each error about a Release that kpt could not render twice.
 const repeatFix = "; kpt renders in place and would run this on its own output, so make it repeatable " +
-	"(ifAbsent, optional, when or $patch: append), or set spec.inPlace: false if you render only with -o"
+	"(ifAbsent, ifExists, optional, when or $patch: append), or set spec.inPlace: false if you render only with -o"
 
-// again returns the subject for a second pass, given the value that the first made.
-func (s *subject) again(value tree.Map) *subject {
+// again returns a finished subject as a second pass finds it.
+func (s *subject) again() *subject {
 	next := newSubject(s.source)
-	next.value, next.ref, next.earlier = value, manifest.RefOf(value), s.steps
+	next.value, next.ref, next.earlier, next.nameIsSecret = s.final, manifest.RefOf(s.final), s.steps, s.nameIsSecret
+	if !s.isTainted() {
+		next.source.Ref = next.ref
+	}
 	return next
+}
+
+// repeat runs the second pass on the finished set.
+func (set *wholeSet) repeat() {
+	kept := slices.DeleteFunc(slices.Clone(set.inOrder()), func(s *subject) bool { return s.final == nil })
+	given := make([]*subject, len(kept))
+	for i, s := range kept {
+		given[i] = s.again()
+	}
+	second := set.pass.second.newWholeSet(given, set.workers)
+	second.mutate()
+	kept = append(kept, set.end)
+	for i, again := range append(given, second.end) {
+		for _, created := range again.followers {
+			again.say(created.steps[0].Mutation.Label, report.Faultf("this would create %v", created.shownRef().String()), report.Public)
+		}
+		kept[i].results = append(kept[i].results, again.changesAgain()...)
+	}
 }
 
 // changesAgain returns an error if a second pass failed on a subject, or changed it.

@@ -25,6 +25,8 @@ type scope struct {
 	applied bool
 	// usedSecret is set if a step from a Secret changed anything.
 	usedSecret bool
+	// sawSecret is set once another object has been read that may hold a Secret's values.
+	sawSecret bool
 	// namedLocalConfig is set by a step that names that annotation, and so may remove it.
 	namedLocalConfig bool
 }
@@ -32,6 +34,14 @@ type scope struct {
 func (s *scope) label() string { return s.rule.mutation.Label }
 
 func (s *scope) allows(id report.ID) bool { return s.rule.mutation.allows(id) }
+
+// faultPrivacy is that of anything that the step at work has to say.
+func (s *scope) faultPrivacy() report.Privacy {
+	if s.sawSecret {
+		return report.SecretSource
+	}
+	return s.privacy
+}
 
 // run takes the rule's steps at one site, if its conditions hold there.
 func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
@@ -53,7 +63,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 		}
 		s.usedSecret = s.usedSecret || step.privacy == report.SecretSource && !tree.Same(next, before)
 		s.current = next
-		if next == nil {
+		if next == nil && !s.rule.creates() {
 			break
 		}
 	}
@@ -64,6 +74,9 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 func (s *scope) variables(reads expr.Reads) tree.Map {
 	outer := s.rule.mutation.sources.Variables
 	variables := tree.Map{"cluster": outer["cluster"], "self": outer["self"], "object": s.current}
+	if s.rule.readsOthers {
+		variables[expr.OthersName] = others{s.pass.others, s}
+	}
 	if s.rule.at == "" {
 		return variables
 	}
@@ -81,6 +94,7 @@ func (s *scope) execute(t *expr.Template) (expr.Output, *report.Fault) {
 // evaluate runs an expression under a watch, which ends the whole run.
 func (s *scope) evaluate(e *expr.Expression) (any, *report.Fault) {
 	pass, object, label := s.pass, s.source, s.label()
+	object.Ref = s.shownRef()
 	stop := expr.Watch(func() {
 		pass.abort(report.Results{object.Result(report.Error, label+": "+object.Ref.String()+": "+string(report.ErrRunaway))})
 	})
@@ -114,6 +128,9 @@ func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.
 	}
 	if kind, _ := m["kind"].(string); kind != "" && kind != value["kind"] && (s.rule.at == "" || m["apiVersion"] != nil) {
 		return nil, report.Faultf("the result has the kind %v, and would turn this object into one; to add an object, use type: create", report.Value{V: kind})
+	}
+	if tree.Get(m, "metadata", "namespace") != nil && s.passesOverNamespace() {
+		m = tree.With(m, tree.Without(tree.At[tree.Map](m, "metadata"), "namespace"), "metadata")
 	}
 	shape, fault := kube.Shape{Builtin: s.site.typ}, (*report.Fault)(nil)
 	if how != replacing && hasList(m) {

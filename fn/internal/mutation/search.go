@@ -36,7 +36,7 @@ type searches struct {
 
 // sought notes the outcome of a search in the object at hand.
 func (s *scope) sought(what search, found bool, near string) {
-	what.mutation, what.privacy = s.rule.mutation, s.privacy
+	what.mutation, what.privacy = s.rule.mutation, s.faultPrivacy()
 	if near != "" && s.isTainted() {
 		what.privacy = report.SecretSource
 	}
@@ -59,10 +59,8 @@ func nearly(sought, name string) string { return schema.NearMiss(sought, []strin
 // unfound returns an error for each name that a mutation found in no object, if
 // it had to or if a near name is there.
 func (p *Pass) unfound() (results report.Results) {
-	for i := range p.failed {
-		if p.failed[i].Load() {
-			return nil // the objects that failed were not searched to the end
-		}
+	if p.hasFailed() {
+		return nil // the objects that failed were not searched to the end
 	}
 	all := slices.SortedFunc(maps.Keys(p.searches.outcomes), func(a, b search) int {
 		return cmp.Or(a.mutation.order-b.mutation.order, cmp.Compare(a.what, b.what), cmp.Compare(a.name, b.name), cmp.Compare(a.privacy, b.privacy))

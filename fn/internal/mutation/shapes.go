@@ -88,6 +88,16 @@ func (p *Pass) readShape(ref report.Ref) (shape kube.Shape, err error) {
 	return shape, err
 }
 
+// definitionOf returns the CRD of a custom resource, from the Release's schemas or else the input, or nil.
+func (p *Pass) definitionOf(ref report.Ref) (*kube.Definition, error) {
+	if declared := definitionIn(p.declared.definitions, ref); declared != nil {
+		return declared, nil
+	}
+	group, _ := ref.GroupVersion()
+	inInput, err := p.catalog.Definitions(group, ref.Kind)
+	return definitionIn(inInput, ref), err
+}
+
 func definitionIn(definitions []*kube.Definition, ref report.Ref) *kube.Definition {
 	i := slices.IndexFunc(definitions, func(d *kube.Definition) bool { return d.APIVersion == ref.APIVersion && d.Kind == ref.Kind })
 	if i < 0 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -57,12 +56,7 @@ func (c *compiler) strategicMerge(ctx context.Context, main *rule) (rules []*rul
 
 func (c *compiler) plainDocuments(t text) (docs []patchDocument) {
 	parsed, err := manifest.Patches(t.File, "")
-	var written any = parsed
-	if err != nil {
-		written = t.Text // an action with no quotes around it is no YAML
-	}
-	if c.Template == nil && holdsAction(written, c.names) {
-		c.failf(t.path, "this looks like a template: set template: true to run it, or template: false to keep its {{ }} as text")
+	if c.refuseUnmarkedTemplate(t) {
 		return nil
 	}
 	if err != nil {
@@ -75,23 +69,6 @@ func (c *compiler) plainDocuments(t text) (docs []patchDocument) {
 		}
 	}
 	return docs
-}
-
-// holdsAction reports whether any key or string in v looks like a template of ours.
-func holdsAction(v any, names []string) bool {
-	switch v := v.(type) {
-	case string:
-		return expr.LooksLikeTemplate(v, append(slices.Clip(names), "item"))
-	case []any:
-		return slices.ContainsFunc(v, func(element any) bool { return holdsAction(element, names) })
-	case tree.Map:
-		for key, field := range v {
-			if holdsAction(key, names) || holdsAction(field, names) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // fixedDocument returns a document that chooses the same object or container wherever it runs.

@@ -9,7 +9,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// Step is what one mutation did to an object. After is nil if it deleted it.
+// Step is what one mutation did to an object. Before is nil if it created it, and After if it deleted it.
 type Step struct {
 	Mutation      *Entry
 	Before, After tree.Map
@@ -31,6 +31,16 @@ type subject struct {
 	steps    []Step
 	replaced []replacement
 	results  report.Results
+	// past are the identities that it had before each change of identity.
+	past []report.Ref
+	// proposed are the objects that a create has just given for it, and followers those that have joined the set.
+	proposed  []newObject
+	followers []*subject
+	// write is set if a mutation created it, and nameIsSecret if a message may not name it.
+	write        func(tree.Map, manifest.Quoting) string
+	nameIsSecret bool
+	// final is what to write for it, once it is finished.
+	final tree.Map
 	// earlier are the steps of the first pass, in a second.
 	earlier []Step
 }
@@ -53,6 +63,9 @@ func (s *subject) record(step Step) bool {
 	s.steps, s.value = append(s.steps, step), step.After
 	previous := s.ref
 	s.ref = manifest.RefOf(s.value)
+	if s.value != nil && s.ref.Identity() != previous.Identity() {
+		s.past = append(s.past, previous)
+	}
 	return s.ref != previous || !tree.Same(labelsOf(step.Before), labelsOf(step.After))
 }
 
@@ -66,21 +79,39 @@ func (s *subject) restored() tree.Map {
 }
 
 // isTainted reports whether any value of the object may by now be a Secret's.
-func (s *subject) isTainted() bool { return tainted(s.earlier) || tainted(s.steps) }
+func (s *subject) isTainted() bool { return tainted(s.allSteps()) }
 
-// renamedBy returns the last mutation that changed the object's identity, or nil.
-func (s *subject) renamedBy() *Entry {
-	for _, step := range slices.Backward(s.steps) {
-		if manifest.RefOf(step.Before).Identity() != manifest.RefOf(step.After).Identity() {
-			return step.Mutation
-		}
+func (s *subject) allSteps() []Step {
+	if s.earlier == nil {
+		return s.steps
 	}
-	return nil
+	return slices.Concat(s.earlier, s.steps)
+}
+
+func (s *subject) isCreated() bool { return s.write != nil }
+
+// shownRef returns what messages call the object.
+func (s *subject) shownRef() report.Ref {
+	if s.nameIsSecret {
+		return report.Ref{Kind: "new object", Name: report.Withheld}
+	}
+	return s.source.Ref
+}
+
+// original returns the object as it came in, and nil for a created one.
+func (s *subject) original() tree.Map {
+	if s.isCreated() {
+		return nil
+	}
+	return s.source.Value
 }
 
 // say adds an error about the object. privacy is that of the fault's own source.
 func (s *subject) say(label string, fault *report.Fault, privacy report.Privacy) {
-	r := s.source.Result(report.Error, label+": "+s.source.Ref.String())
+	r := s.source.Result(report.Error, label)
+	if s.source.Value != nil {
+		r.Ref, r.Message = s.shownRef(), label+": "+s.shownRef().String()
+	}
 	r.Cause, r.Privacy, r.Topic, r.ID = fault, privacy, label+fault.Format, fault.ID
 	if holdsSecret(s.source.Value) {
 		r.Privacy, r.Secrets = max(privacy, report.SecretObject), secretValues(s.source.Value)
@@ -90,7 +121,7 @@ func (s *subject) say(label string, fault *report.Fault, privacy report.Privacy)
 	}
 	r.Field = fault.Path.String()
 	if r.Privacy == report.SecretSource {
-		r.Field = knownPart(tree.NewFinder(s.source.Value), fault.Path).String()
+		r.Field = knownPart(tree.NewFinder(s.original()), fault.Path).String()
 	}
 	s.results = append(s.results, r)
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -22,17 +23,19 @@ type batch struct {
 	gathered
 	candidates []mutation.Candidate
 	results    report.Results
+	// added are the new objects that follow the item at hand.
+	added []manifest.Added
 	// unreadable is the first item that could not be parsed.
 	unreadable *manifest.Error
 }
 
 // work makes the edits for batch n of the input.
-func (b *batch) work(n int) {
-	i := b.input.batches[n].Start
-	b.candidates = make([]mutation.Candidate, 0, len(b.input.batches[n].Items))
-	for doc, err := range b.input.documents(n) {
+func (r *run) work(n int, input *Input, outcomeOf func(krm.Object) mutation.Outcome) {
+	b, i := &r.batches[n], input.batches[n].Start
+	*b = batch{run: r, outcomeOf: outcomeOf, candidates: make([]mutation.Candidate, 0, len(input.batches[n].Items))}
+	for doc, err := range input.documents(n) {
 		if err == nil {
-			b.edits[i] = b.document(doc)
+			r.edits[i] = b.item(i, doc)
 		} else if !b.noteUnreadable(err) {
 			return
 		}
@@ -54,17 +57,46 @@ func (b *batch) noteUnreadable(err error) bool {
 	return !isLimit
 }
 
-func (b *batch) document(doc *manifest.Document) manifest.Edit {
-	if doc.Value == nil {
-		return manifest.Edit{}
-	}
+func (b *batch) item(i int, doc *manifest.Document) manifest.Edit {
 	o := krm.At(doc)
-	v := b.object(o)
+	v := o.Value
+	if doc.Value != nil {
+		v = b.object(o)
+	}
+	if i == b.input.lastItem() {
+		b.results = append(b.results, b.end.Results...)
+		b.takeFollowers(b.end)
+	}
+	if isResourceList(o) && b.added != nil {
+		v = tree.With(v, b.appendAdded(slices.Clone(tree.At[[]any](v, "items"))), "items")
+	}
+	edit := b.edit(doc, o, v)
+	if b.added != nil {
+		edit, b.added = b.input.Stream.Follow(i, edit, b.added), nil
+	}
+	return edit
+}
+
+// isResourceList is true only of one that could not be cut into items, and so takes new objects as values.
+func isResourceList(o krm.Object) bool {
+	return o.Ref.Kind == "ResourceList" && manifest.IsList(o.Value)
+}
+
+func (b *batch) appendAdded(items []any) []any {
+	for _, added := range b.added {
+		items = append(items, added.Value)
+	}
+	b.added = nil
+	return items
+}
+
+// edit returns the edit that makes a document hold v, or with nil removes it.
+func (b *batch) edit(doc *manifest.Document, o krm.Object, v tree.Map) manifest.Edit {
 	switch {
-	case v == nil:
-		return manifest.Edit{Remove: true}
 	case tree.Same(v, o.Value):
 		return manifest.Edit{}
+	case v == nil:
+		return manifest.Edit{Remove: true}
 	}
 	text, inPlace := doc.WithQuoting(b.pass).Rewrite(v)
 	if len(text) > report.MaxObject && !manifest.IsList(v) {
@@ -88,7 +120,10 @@ func (b *batch) object(o krm.Object) tree.Map {
 		return o.Value
 	}
 	if !b.plan.Program.Owns(o.Ref) {
-		return b.take(b.outcomeOf(o))
+		outcome := b.outcomeOf(o)
+		v := b.take(outcome)
+		b.takeFollowers(outcome)
+		return v
 	}
 	if b.input.Files.Function {
 		return o.Value
@@ -96,11 +131,19 @@ func (b *batch) object(o krm.Object) tree.Map {
 	return nil
 }
 
+func (b *batch) takeFollowers(outcome mutation.Outcome) {
+	for _, follower := range outcome.Followers {
+		if v := b.take(follower); v != nil {
+			b.added = append(b.added, manifest.Added{Value: v, Text: follower.Write(v, b.pass)})
+		}
+	}
+}
+
 // take gathers what is wanted of an outcome, and returns what to write, or nil for nothing.
 func (b *batch) take(outcome mutation.Outcome) tree.Map {
 	source, local := outcome.Source, krm.IsLocalConfig(outcome.Value)
 	b.results = append(b.results, outcome.Results...)
-	b.candidates = append(b.candidates, mutation.Candidate{Ref: source.Ref, LocalConfig: krm.IsLocalConfig(source.Value)})
+	b.candidates = append(b.candidates, mutation.Candidate{Ref: outcome.Ref, LocalConfig: krm.IsLocalConfig(source.Value)})
 	if b.outputs.WithEffects {
 		b.Effects = append(b.Effects, outcome.Effects())
 	}
@@ -112,6 +155,9 @@ func (b *batch) take(outcome mutation.Outcome) tree.Map {
 		b.digests = append(b.digests, fmt.Sprintf("%x\n", sha256.Sum256([]byte(tree.JSON(visible)))))
 	}
 	if b.needsImages && !local {
+		if outcome.Write != nil {
+			source.Value = nil // it had no image before
+		}
 		b.images = gate.AppendImages(b.images, source.Value, outcome.Value, outcome.Privacy())
 	}
 	if local && !b.input.Files.Function {
@@ -128,6 +174,9 @@ func (b *batch) list(o krm.Object) tree.Map {
 			kept = append(kept, nil)
 		} else if v := b.object(o.Member(i)); v != nil {
 			kept = append(kept, v)
+		}
+		if isResourceList(o) {
+			kept = b.appendAdded(kept)
 		}
 	}
 	if tree.Equal(items, kept) {

@@ -82,3 +82,11 @@ func (in *Input) documents(n int) iter.Seq2[*manifest.Document, error] {
 		}
 	}
 }
+
+// lastItem returns the index of the item that is followed by what is created with no match.
+func (in *Input) lastItem() int {
+	if in.List != nil {
+		return in.List.LastItem()
+	}
+	return len(in.Stream.Items) - 1
+}

@@ -16,6 +16,8 @@ type run struct {
 	plan    *Plan
 	input   *Input
 	outputs Outputs
+	// holds has it keep all the objects until the last mutation.
+	holds bool
 	// inOrder has it work on one core, and from the first item to the last.
 	inOrder     bool
 	needsImages bool
@@ -24,15 +26,25 @@ type run struct {
 	abort   context.CancelCauseFunc
 	edits   []manifest.Edit
 	batches []batch
+	// end has what was created with no match.
+	end mutation.Outcome
 }
 
 // run returns a result even with an error.
 func (p *Plan) run(ctx context.Context, in *Input, outputs Outputs) (*Result, error) {
-	r := &run{plan: p, input: in, outputs: outputs}
+	r := &run{plan: p, input: in, outputs: outputs, holds: p.Program.NeedsWholeSet()}
 	err := r.try(ctx)
-	if err != nil && ctx.Err() == nil && len(in.batches) > 1 {
-		// An object passed a limit. Which one got there first depends on the cores, so find the first in the input.
-		r = &run{plan: p, input: in, outputs: outputs, inOrder: true}
+	for err != nil && ctx.Err() == nil {
+		next := &run{plan: p, input: in, outputs: outputs, holds: r.holds, inOrder: r.inOrder}
+		if errors.Is(err, errNeedsWholeSet) {
+			next.holds = true
+		} else if next.inOrder || len(in.batches) == 1 && !r.holds {
+			break
+		} else {
+			// An object passed a limit. Which one got there first depends on the cores, so find the first in the input.
+			next.inOrder = true
+		}
+		r = next
 		err = r.try(ctx)
 	}
 	result := &Result{Input: in, Plan: p, Results: slices.Clone(p.Results)}
@@ -50,10 +62,11 @@ func (r *run) try(ctx context.Context) error {
 	r.needsImages = r.plan.NeedsObjects()
 	r.edits, r.batches = make([]manifest.Edit, len(r.input.Stream.Items)), make([]batch, len(r.input.batches))
 	_, err := report.UntilDone(ctx, func() (any, error) {
-		r.eachBatch(ctx, func(n int) {
-			r.batches[n] = batch{run: r, outcomeOf: r.pass.Apply}
-			r.batches[n].work(n)
-		})
+		if r.holds {
+			r.hold(ctx)
+		} else {
+			r.stream(ctx)
+		}
 		return nil, nil
 	})
 	return err

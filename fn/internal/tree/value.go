@@ -140,6 +140,9 @@ func Fits(v any, size, depth int) bool {
 	return spend(v, size, depth) >= 0
 }
 
+// Size returns about how many bytes v takes as text, or more than most if it does not fit.
+func Size(v any, most, depth int) int { return most - spend(v, most, depth) }
+
 func spend(v any, size, depth int) int {
 	if size < 0 || depth < 0 {
 		return -1

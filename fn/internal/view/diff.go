@@ -54,19 +54,29 @@ func (d Diff) Write(w io.Writer, format string, p Palette) {
 }
 
 func (s section) summary() string {
-	changes, deleted := 0, 0
+	changes, created, deleted := 0, 0, 0
 	for _, e := range s.effects {
-		changes += len(e.Changes)
-		if e.Deleted {
+		switch {
+		case e.Created:
+			created++
+		case e.Deleted:
 			deleted++
+		default:
+			changes += len(e.Changes)
 		}
 	}
 	var parts []string
 	if changes > 0 {
-		parts = append(parts, count(changes, "change")+" in "+count(len(s.effects)-deleted, "object"))
+		parts = append(parts, count(changes, "change")+" in "+count(len(s.effects)-created-deleted, "object"))
+	}
+	if created > 0 {
+		parts = append(parts, count(created, "object")+" created")
 	}
 	if deleted > 0 {
 		parts = append(parts, count(deleted, "object")+" deleted")
+	}
+	if parts == nil && s.Type == schema.Assert {
+		return "holds"
 	}
 	if parts == nil {
 		return "changed nothing"
@@ -97,7 +107,7 @@ func (d Diff) text(printf func(string, ...any), p Palette) {
 	printf("%s\n", p.paint(bold, d.total()))
 	for _, s := range d.sections {
 		summary := s.summary()
-		if len(s.effects) == 0 {
+		if len(s.effects) == 0 && s.Type != schema.Assert {
 			summary = p.paint(yellow, summary)
 		}
 		printf("  %-*s  %s\n", width, s.label, summary)
@@ -155,6 +165,9 @@ func (d Diff) value() tree.Map {
 			objects[j] = tree.Map{
 				"apiVersion": e.Ref.APIVersion, "kind": e.Ref.Kind, "namespace": e.Ref.Namespace, "name": e.Ref.Name,
 				"deleted": e.Deleted, "changes": changes,
+			}
+			if e.Created {
+				objects[j].(tree.Map)["created"] = true
 			}
 		}
 		mutations[i] = tree.Map{"index": i, "name": s.Name, "type": s.Type, "objects": objects}

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/diff"
@@ -32,7 +33,7 @@ func linesOf(e mutation.Effect) (lines []line) {
 		return []line{{mark: "-", path: "the whole object"}}
 	}
 	for _, c := range e.Changes {
-		head := line{mark: marks[c.Op], path: report.Line(c.Path.String())}
+		head := line{mark: marks[c.Op], path: cmp.Or(report.Line(c.Path.String()), "the whole object")}
 		old, isOld := c.Old, c.Op == tree.Removed || c.Op == tree.Changed
 		now, isNew := c.New, c.Op == tree.Added || c.Op == tree.Changed
 		if isOld {

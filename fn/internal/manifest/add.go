@@ -1,0 +1,83 @@
+package manifest
+
+import (
+	"cmp"
+	"sort"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// Added is a new object, and its text as a YAML document.
+type Added struct {
+	Value tree.Map
+	Text  string
+}
+
+// Standalone returns the text of a document that holds v, with what it can keep of
+// this document's comments and layout. It is YAML, and ends in a line break.
+func (d *Document) Standalone(v tree.Map) string {
+	if d.isJSON {
+		return Encode(v)
+	}
+	text := d.Text
+	if !tree.Equal(d.Value, v) {
+		text, _ = d.Rewrite(v)
+	}
+	return ended(Item{Text: text}, Edit{})
+}
+
+// Follow returns an edit of item i that also writes new objects after it. In a
+// ResourceList they are items. Anywhere else they are documents, after the item's own.
+func (s *Stream) Follow(i int, edit Edit, added []Added) Edit {
+	p := s.parts[sort.Search(len(s.parts), func(n int) bool { return s.parts[n].items.end > i })]
+	item := s.Items[i]
+	newline := newlineOf(item.Text)
+	var text strings.Builder
+	if p.list == nil || RefOf(p.list.shell.Value).Kind != "ResourceList" {
+		for _, a := range added {
+			text.WriteString("---" + newline + shift(a.Text, 0, newline))
+		}
+		edit.After = text.String()
+		return edit
+	}
+	if item.form == jsonEntry {
+		var entries []string
+		if !edit.Remove {
+			entries = append(entries, cmp.Or(edit.Text, item.Text))
+		}
+		for _, a := range added {
+			entries = append(entries, tree.JSON(a.Value))
+		}
+		return Edit{Text: strings.Join(entries, ",")}
+	}
+	if !edit.Remove {
+		text.WriteString(ended(item, edit))
+	}
+	column := (&Document{Item: item}).dashColumn()
+	for _, a := range added {
+		entry := shift(a.Text, column+2, newline)
+		dash := lineStart(entry, skipBlank(entry, 0)) + column
+		text.WriteString(entry[:dash] + "-" + entry[dash+1:])
+	}
+	return Edit{Text: text.String()}
+}
+
+// Shed frees the nodes of a small document, which take several times the memory
+// of its value. They are parsed again if they are needed.
+func (d *Document) Shed() {
+	if d.root != nil && len(d.Text) < batchSize {
+		d.root, d.shed = nil, true
+	}
+}
+
+// withNodes returns the document, or a copy that has its nodes again.
+func (d *Document) withNodes() *Document {
+	if !d.shed {
+		return d
+	}
+	restored := *d
+	restored.shed = false
+	_ = restored.load() // the text has been parsed before
+	return &restored
+}

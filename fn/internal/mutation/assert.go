@@ -1,0 +1,34 @@
+package mutation
+
+import (
+	"context"
+	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+func (c *compiler) assert(ctx context.Context) (steps []step) {
+	for _, t := range c.texts(ctx) {
+		condition, fault := c.compileCEL(t)
+		if fault == nil && !condition.MayBeCondition() {
+			fault = report.Faultf("the condition must give true or false")
+		}
+		if fault != nil {
+			c.fail(t, fault)
+		}
+		written := report.Shorten(strings.Join(strings.Fields(t.Text), " "), 200)
+		steps = append(steps, step{privacy: t.Privacy, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
+			result, fault := s.evaluate(condition)
+			switch {
+			case fault != nil, result == true:
+				return value, fault
+			case result == false:
+				return nil, report.Faultf("this is not true: %v", written)
+			}
+			return nil, report.Faultf("the condition gave %v, not true or false", report.Words(schema.Describe(result)))
+		}})
+	}
+	return steps
+}

@@ -1,0 +1,144 @@
+package mutation
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/kube/reference"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// snapshot is all the objects as a stage found them. It is safe for concurrent use.
+type snapshot struct {
+	*reference.Set
+	members []reference.Member
+	steps   [][]Step
+
+	// These hold a func() sighting for each member and for each kind that has been read.
+	byMember, byKind sync.Map
+}
+
+// sighting is what a template or expression gets of other objects, and whether a Secret's values may be in it.
+type sighting struct {
+	value  any
+	secret bool
+}
+
+func (set *wholeSet) snapshot() *snapshot {
+	subjects := set.inOrder()
+	shot := &snapshot{members: make([]reference.Member, len(subjects)), steps: make([][]Step, len(subjects))}
+	for i, s := range subjects {
+		shot.members[i], shot.steps[i] = set.member(s), s.allSteps()
+	}
+	shot.Set = reference.NewSet(shot.members)
+	return shot
+}
+
+func (set *wholeSet) member(s *subject) reference.Member {
+	return reference.Member{
+		Before: s.source.Ref, Past: s.past, Value: s.value, ClusterScoped: s.value != nil && set.pass.isClusterScoped(s.ref),
+		EarlierNames: s.earlierNames, EarlierNamespaces: krm.EarlierNamespaces(s.source.Value),
+	}
+}
+
+func once(cache *sync.Map, key any, see func() sighting) sighting {
+	get, found := cache.Load(key)
+	if !found {
+		get, _ = cache.LoadOrStore(key, sync.OnceValue(see))
+	}
+	return get.(func() sighting)()
+}
+
+func (shot *snapshot) see(i int) sighting {
+	return once(&shot.byMember, i, func() sighting { return sight(shot.members[i].Value, shot.steps[i]) })
+}
+
+func sight(object tree.Map, steps []Step) sighting {
+	visible, _ := krm.Hide(object)
+	return sighting{expr.WithoutNulls(visible), holdsSecret(object) || tainted(steps)}
+}
+
+// others is expr.Others for one scope.
+type others struct {
+	*snapshot
+	scope *scope
+}
+
+func (o others) take(seen sighting) any {
+	o.scope.sawSecret = o.scope.sawSecret || seen.secret
+	return seen.value
+}
+
+// Lookup implements expr.Others.
+func (o others) Lookup(kind, name string, namespace ...string) (tree.Map, error) {
+	in := append(namespace, o.scope.ref.Namespace)[0]
+	found := o.Set.Lookup(kind, in, name)
+	if len(found) == 1 {
+		return o.take(o.see(found[0])).(tree.Map), nil
+	}
+	if len(found) > 1 {
+		return nil, report.Faultf("lookup finds several: %v; give the namespace as a third argument, or the kind as Kind.group", report.List(o.names(found)))
+	}
+	if beside, err := o.scope.pass.catalog.Supporting().Find(kind, in, name); err == nil {
+		return o.take(sight(beside.Value, nil)).(tree.Map), nil
+	}
+	sought := report.Ref{Kind: kind, Namespace: in, Name: name}.String()
+	if elsewhere := o.Set.Lookup(kind, "", name); elsewhere != nil {
+		return nil, report.Faultf("lookup finds no %v, but there is %v; give its namespace as a third argument", sought, report.List(o.names(elsewhere)))
+	}
+	var names, kinds []string
+	for _, i := range o.OfKind(kind) {
+		names = append(names, o.ref(i).Name)
+	}
+	for i := 0; names == nil && i < len(o.members); i++ {
+		kinds = append(kinds, o.members[i].Before.Kind)
+	}
+	return nil, report.Faultf("lookup finds no %v%v", sought, cmp.Or(schema.Suggest(name, names[:min(len(names), 1000)]), schema.Suggest(kind, slices.Compact(kinds))))
+}
+
+// ref returns what a message may call a member.
+func (shot *snapshot) ref(i int) report.Ref {
+	ref := manifest.RefOf(shot.members[i].Value)
+	if tainted(shot.steps[i]) && (ref != shot.members[i].Before || shot.steps[i][0].Before == nil) {
+		return report.Ref{Kind: shot.members[i].Before.Kind, Name: report.Withheld}
+	}
+	return ref
+}
+
+func (shot *snapshot) names(members []int) []string {
+	names := make([]string, len(members))
+	for n, i := range members {
+		names[n] = shot.ref(i).String()
+	}
+	return names
+}
+
+// Objects implements expr.Others.
+func (o others) Objects(kind string) []any {
+	return o.take(once(&o.byKind, kind, func() sighting {
+		list, secret := []any{}, false
+		for _, i := range o.OfKind(kind) {
+			seen := sight(o.members[i].Value, o.steps[i])
+			list, secret = append(list, seen.value), secret || seen.secret
+		}
+		return sighting{list, secret}
+	})).([]any)
+}
+
+// ConfigHash implements expr.Others. A hash gives no value away, so it is no secret.
+func (o others) ConfigHash(object tree.Map) string {
+	hash := sha256.New()
+	for _, i := range o.ConfigOf(object) {
+		config := o.members[i].Value
+		_, _ = fmt.Fprintln(hash, tree.JSON([]any{config["kind"], config["data"], config["binaryData"], config["stringData"]})) // a hash takes any write
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil))
+}
