@@ -11,15 +11,14 @@ import (
 )
 
 func (a *app) deriveCommand() *cobra.Command {
-	var name string
-	var force bool
+	var options derive.Options
 	cmd := &cobra.Command{
 		Use:   "derive OLD NEW",
 		Short: "Print the Release that turns one set of manifests into another",
 		Long: `Derive compares two files or folders of manifests, and prints the Release that turns
 OLD into NEW. It addresses list elements by key, so the Release also fits a variant
 of OLD, and fails where that has a value of its own in place of OLD's.
-An added object and a changed Secret are errors.`,
+An added or changed Secret is an error, unless --with-secrets is given.`,
 		Example: `  release-fn derive base.yaml edited.yaml > release.yaml`,
 		Args:    cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
@@ -33,7 +32,7 @@ An added object and a changed Secret are errors.`,
 				}
 			}
 			text, err := report.UntilDone(cmd.Context(), func() (string, error) {
-				return derive.Release(cmd.Context(), name, force, sides[0], sides[1])
+				return derive.Release(cmd.Context(), options, sides[0], sides[1])
 			})
 			if err == nil {
 				_, err = io.WriteString(cmd.OutOrStdout(), text)
@@ -41,7 +40,8 @@ An added object and a changed Secret are errors.`,
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&name, "name", "derived", "the Release's `NAME`")
-	cmd.Flags().BoolVar(&force, "force", false, "leave out the guards (was), so that the Release overwrites a variant's own values")
+	cmd.Flags().StringVar(&options.Name, "name", "derived", "the Release's `NAME`")
+	cmd.Flags().BoolVar(&options.Force, "force", false, "leave out the guards (was), so that the Release overwrites a variant's own values")
+	cmd.Flags().BoolVar(&options.WithSecrets, "with-secrets", false, "write the values of added and changed Secrets into the Release")
 	return cmd
 }

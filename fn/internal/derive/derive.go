@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -14,9 +15,18 @@ import (
 	"github.com/release-fn/release-fn/schema"
 )
 
+// Options say how to write a Release.
+type Options struct {
+	// Name is the Release's.
+	Name string
+	// Force leaves out the guards, so that the Release overwrites whatever it finds.
+	Force bool
+	// WithSecrets lets the Release hold the values of Secrets.
+	WithSecrets bool
+}
+
 // Release returns the text of a Release that gives the new objects from the old.
-// With force, its operations overwrite whatever they find.
-func Release(ctx context.Context, name string, force bool, oldFiles, newFiles []manifest.File) (string, error) {
+func Release(ctx context.Context, options Options, oldFiles, newFiles []manifest.File) (string, error) {
 	known := map[string][]object{}
 	old, err := read(oldFiles, known)
 	if err != nil {
@@ -29,41 +39,122 @@ func Release(ctx context.Context, name string, force bool, oldFiles, newFiles []
 	if len(old) == 0 || len(now) == 0 {
 		return "", errors.New("OLD and NEW must each hold at least one object")
 	}
-	pairs, results := match(old, now)
-	kindAndName := func(ref report.Ref) report.Ref { return report.Ref{Kind: ref.Kind, Name: ref.Name} }
-	namesakes := groupBy(old, kindAndName)
-	mutations, changes := []any{}, map[report.Ref]change{}
-	for _, p := range pairs {
-		if tree.Equal(p.old.value, p.now.value) {
-			continue
-		}
-		m := tree.Map{"target": target(p, namesakes[kindAndName(p.old.ref)])}
-		switch {
-		case p.now.value == nil:
-			m["type"], m["inline"] = schema.StrategicMerge, []any{"$patch: delete"}
-			m["optional"] = true // a second run finds it gone
-		case p.old.ref.Kind == "Secret":
-			results = append(results, p.now.errorf("it has changed, and a Release must not hold a Secret's values; leave it out of both sides"))
-		default:
-			m["type"], m["patches"] = schema.JSONPatch, operations(p.old, p.now, force)
-			if showsSecret(tree.At[[]any](m, "patches"), p.old.value, p.now.value) {
-				results = append(results, p.now.errorf("a Secret in it has changed, or is part of a value that has, and a Release must not hold a Secret's values; leave it out of both sides"))
-			}
-			if strings.Contains(tree.JSON(m["patches"]), "{{") {
-				m["template"] = false
-			}
-		}
-		mutations = append(mutations, m)
-		changes[p.old.ref.Identity()] = change{m, p.now.value}
-	}
+	pairs, added, results := match(old, now)
 	if results != nil {
 		return "", results.Condense()
 	}
-	release := tree.Map{"apiVersion": schema.APIVersion, "kind": "Release", "metadata": tree.Map{"name": name}, "mutations": mutations}
-	if len(mutations) == 0 {
-		return draft{release: release}.text(), nil
+	c := comparison{Options: options, pairs: pairs, added: added, namesakes: groupBy(old, kindAndName)}
+	var text string
+	for _, s := range c.styles(now) {
+		d, results := c.draft(s)
+		if results != nil {
+			return "", results.Condense()
+		}
+		if len(d.changes) == 0 {
+			return d.text(), nil
+		}
+		text, err = d.verify(ctx, oldFiles)
+		if err == nil {
+			break
+		}
 	}
-	return draft{release, changes}.verify(ctx, oldFiles)
+	return text, err
+}
+
+// comparison is how NEW differs from OLD.
+type comparison struct {
+	Options
+	pairs []pair
+	added []object
+	// namesakes are the objects of OLD, by kindAndName.
+	namesakes map[report.Ref][]object
+}
+
+func kindAndName(ref report.Ref) report.Ref { return report.Ref{Kind: ref.Kind, Name: ref.Name} }
+
+// style is one way to write a Release.
+type style struct {
+	images imageMoves
+	// keepsReferences stops references from following an object to another namespace.
+	keepsReferences bool
+}
+
+// styles returns those that can differ, from the one that carries over best to the plainest.
+func (c comparison) styles(now []object) []style {
+	styles := []style{{images: findImageMoves(c.pairs, now)}}
+	if slices.ContainsFunc(c.pairs, pair.moves) {
+		styles = append(styles, style{images: styles[0].images, keepsReferences: true})
+	}
+	if len(styles[0].images) > 0 {
+		for _, s := range slices.Clone(styles) {
+			styles = append(styles, style{keepsReferences: s.keepsReferences})
+		}
+	}
+	return styles
+}
+
+// draft writes the moves of images, then the changes to each object, then the added objects.
+func (c comparison) draft(s style) (d draft, results report.Results) {
+	mutations := append([]any{}, s.images.mutations()...)
+	d.changes = map[report.Ref]change{}
+	for _, p := range c.pairs {
+		if tree.Equal(p.old.value, p.now.value) {
+			continue
+		}
+		p.old = s.images.apply(p.old)
+		m := c.mutationFor(p)
+		if m != nil {
+			mutations = append(mutations, m)
+		}
+		if !c.WithSecrets && (p.now.ref.Kind == "Secret" || showsSecret(tree.At[[]any](m, "patches"), p.old.value, p.now.value)) {
+			results = append(results, p.now.errorf("this changes a Secret, or a value that holds one"+secretAdvice))
+		}
+		d.changes[p.old.ref.Identity()] = change{m, p.now.value}
+	}
+	for _, o := range c.added {
+		if !c.WithSecrets && (o.ref.Kind == "Secret" || hasSecret(o.value)) {
+			results = append(results, o.errorf("this adds a Secret"+secretAdvice))
+		}
+		m := c.creation(o)
+		mutations = append(mutations, m)
+		d.changes[o.ref.Identity()] = change{m, o.value}
+	}
+	d.release = tree.Map{"apiVersion": schema.APIVersion, "kind": "Release", "metadata": tree.Map{"name": c.Name}, "mutations": mutations}
+	if s.keepsReferences {
+		d.release["spec"] = tree.Map{"followReferences": false}
+	}
+	return d, results
+}
+
+// mutationFor returns the mutation that changes or deletes an object, or nil if it needs none.
+func (c comparison) mutationFor(p pair) tree.Map {
+	if tree.Equal(p.old.value, p.now.value) {
+		return nil
+	}
+	m := tree.Map{"target": target(p, c.namesakes[kindAndName(p.old.ref)])}
+	if p.now.value == nil {
+		m["type"], m["inline"] = schema.StrategicMerge, []any{"$patch: delete"}
+		m["optional"] = true // a second run finds it gone
+		return m
+	}
+	m["type"], m["patches"] = schema.JSONPatch, operations(p.old, p.now, c.Force)
+	if strings.Contains(tree.JSON(m["patches"]), "{{") {
+		m["template"] = false
+	}
+	return m
+}
+
+// creation returns the mutation that adds an object. A variant's own object of that identity is a conflict.
+func (c comparison) creation(o object) tree.Map {
+	text := manifest.Encode(o.value)
+	m := tree.Map{"type": "create", "inline": []any{text}}
+	if strings.Contains(text, "{{") {
+		m["template"] = false
+	}
+	if c.Force {
+		m["ifExists"] = "replace"
+	}
+	return m
 }
 
 // target names the group and namespace only where they tell the object from its
@@ -87,7 +178,7 @@ func target(p pair, namesakes []object) tree.Map {
 			t["namespace"] = exactly(ref.Namespace)
 		}
 	}
-	if t["namespace"] != nil && p.now.value != nil && p.now.ref.Namespace != ref.Namespace {
+	if t["namespace"] != nil && p.moves() {
 		// A second run finds the object in its new namespace.
 		t["namespace"] = "(" + regexp.QuoteMeta(ref.Namespace) + "|" + regexp.QuoteMeta(p.now.ref.Namespace) + ")"
 	}

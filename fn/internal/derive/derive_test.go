@@ -19,7 +19,7 @@ func file(v any) []manifest.File { return []manifest.File{{Text: manifest.Encode
 
 // carry derives the change from old to now, and makes it to another object.
 func carry(t *testing.T, old, now, onto any) any {
-	release, err := derive.Release(t.Context(), "derived", false, file(old), file(now))
+	release, err := derive.Release(t.Context(), derive.Options{Name: "derived"}, file(old), file(now))
 	require.NoError(t, err)
 	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: file(onto)}})
 	require.False(t, run.Results.Failed(), "%v\n%s", run.Results, release)
@@ -102,7 +102,7 @@ func TestAChangeCarriesOntoAVariantWithShuffledLists(t *testing.T) {
 
 func TestAnObjectThatStoodTwiceIsDeletedOnce(t *testing.T) {
 	const gone, kept = "---\n{apiVersion: v1, kind: Pod, metadata: {name: a}}\n", "---\n{apiVersion: v1, kind: Pod, metadata: {name: b}}\n"
-	release, err := derive.Release(t.Context(), "r", false, []manifest.File{{Text: gone + gone + kept}}, []manifest.File{{Text: kept}})
+	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, []manifest.File{{Text: gone + gone + kept}}, []manifest.File{{Text: kept}})
 	require.NoError(t, err)
 	require.Equal(t, 1, strings.Count(release, "$patch: delete"), release)
 }

@@ -32,7 +32,7 @@ func TestGuardsOnAVariant(t *testing.T) {
 		"a null in the variant":   {"{m: {}, l: [a]}", "{m: {a: 1}, l: [a, b]}", "{m: null, l: null}", "{m: {a: 1}, l: [b]}"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			release, err := derive.Release(t.Context(), "r", false, widget(c.old), widget(c.now))
+			release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, widget(c.old), widget(c.now))
 			require.NoError(t, err)
 			run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: widget(c.variant)}})
 			require.Equal(t, c.want == fails, run.Results.Failed(), "%v\n%s", run.Results, release)
@@ -48,7 +48,7 @@ func TestAnObjectThatLeavesItsNamesakesIsFoundOnASecondRun(t *testing.T) {
 		const account = "---\n{apiVersion: v1, kind: ServiceAccount, metadata: {name: a, namespace: %s}}\n"
 		return []manifest.File{{Text: fmt.Sprintf(account+account, "stays", namespace)}}
 	}
-	release, err := derive.Release(t.Context(), "r", false, in("old"), in("new"))
+	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, in("old"), in("new"))
 	require.NoError(t, err)
 	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: in("new")}})
 	require.False(t, run.Results.Failed(), run.Results)
@@ -75,7 +75,7 @@ func TestNoNestedSecretIsPrinted(t *testing.T) {
 		"a reference to it changes": {"{ref: {kind: Secret, name: a}}", "{ref: {kind: Secret, name: b}}", false},
 	} {
 		t.Run(name, func(t *testing.T) {
-			release, err := derive.Release(t.Context(), "r", false, widget(c.old), widget(c.now))
+			release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, widget(c.old), widget(c.now))
 			require.NotContains(t, fmt.Sprint(release, err), "hunter")
 			require.Equal(t, c.refused, err != nil, "%v\n%s", err, release)
 		})
@@ -83,7 +83,7 @@ func TestNoNestedSecretIsPrinted(t *testing.T) {
 }
 
 func TestTheReleaseAllowsWhatItNeeds(t *testing.T) {
-	release, err := derive.Release(t.Context(), "r", false, widget("{a: 1, a: 2, b: 1}"), widget("{a: 2, b: 2}"))
+	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, widget("{a: 1, a: 2, b: 1}"), widget("{a: 2, b: 2}"))
 	require.NoError(t, err)
 	require.Contains(t, release, "allow:\n  - repeated-key")
 }

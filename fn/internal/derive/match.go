@@ -10,6 +10,9 @@ import (
 // pair is an old object and what became of it: nothing, if now is zero.
 type pair struct{ old, now object }
 
+// moves reports whether the object goes to another namespace.
+func (p pair) moves() bool { return p.now.value != nil && p.now.ref.Namespace != p.old.ref.Namespace }
+
 func groupBy(objects []object, key func(report.Ref) report.Ref) map[report.Ref][]object {
 	groups := map[report.Ref][]object{}
 	for _, o := range objects {
@@ -19,7 +22,8 @@ func groupBy(objects []object, key func(report.Ref) report.Ref) map[report.Ref][
 }
 
 // match pairs objects by identity, and then one that has only changed its namespace.
-func match(old, now []object) (pairs []pair, results report.Results) {
+// added are the objects of NEW that are in no pair.
+func match(old, now []object) (pairs []pair, added []object, results report.Results) {
 	anywhere := func(ref report.Ref) report.Ref {
 		ref.Namespace = ""
 		return ref.Identity()
@@ -28,7 +32,7 @@ func match(old, now []object) (pairs []pair, results report.Results) {
 	onlyIn := func(objects []object, other map[report.Ref][]object) []object {
 		return slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return other[o.ref.Identity()] != nil })
 	}
-	added := onlyIn(now, oldByID)
+	added = onlyIn(now, oldByID)
 	left, arrived := groupBy(onlyIn(old, nowByID), anywhere), groupBy(added, anywhere)
 	moved := func(o object) bool { return len(left[anywhere(o.ref)]) == 1 && len(arrived[anywhere(o.ref)]) == 1 }
 	deleted := map[report.Ref]bool{}
@@ -45,10 +49,11 @@ func match(old, now []object) (pairs []pair, results report.Results) {
 			results = append(results, o.errorf("one side has this object more than once, so no target can tell which has changed"))
 		}
 	}
+	added = slices.DeleteFunc(added, moved)
 	for _, o := range added {
-		if !moved(o) {
-			results = append(results, o.errorf("it is only in NEW, and a Release cannot add objects; add it to the manifests"))
+		if len(nowByID[o.ref.Identity()]) > 1 {
+			results = append(results, o.errorf("NEW adds this object more than once"))
 		}
 	}
-	return pairs, results
+	return pairs, added, results
 }

@@ -24,6 +24,10 @@ type writer struct {
 // the first that does give the new object.
 func operations(old, now object, force bool) []any {
 	t, _ := kube.ForKind(old.ref.APIVersion, old.ref.Kind)
+	group, _ := old.ref.GroupVersion()
+	if old.ref.Namespace != now.ref.Namespace && kube.IsClusterScoped(group, old.ref.Kind) {
+		force = false // without a was, setting a namespace passes over such a kind
+	}
 	for _, leaves := range []bool{true, false} {
 		ops := writer{force, leaves}.between(old.value, now.value, t)
 		if gives(ops, old.value, now.value, t) {

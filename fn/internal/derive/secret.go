@@ -7,6 +7,9 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
+// secretAdvice ends each error about a Secret.
+const secretAdvice = ", and a Release must not hold a Secret's values; leave it out of both sides, or give --with-secrets"
+
 func hasSecret(v any) bool {
 	_, withheld := krm.Withhold(v)
 	return withheld
