@@ -10,6 +10,8 @@ spec:
     metadata:
       labels: {app: web}
     spec:
+      volumes:
+      - {name: config, configMap: {name: web}}
       containers:
       - name: app
         image: ghcr.io/shop/web:1.4
@@ -32,6 +34,8 @@ spec:
           containers:
           - name: dump
             image: postgres:17
+            envFrom:
+            - configMapRef: {name: backup}
           restartPolicy: Never
 ---
 apiVersion: v1
@@ -43,6 +47,16 @@ data:
     server:
       port: 8080
       workers: 4 # one for each core
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: backup
+data:
+  BUCKET: shop-dumps
+  dump.ini: |
+    [dump]
+    jobs = 2
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
