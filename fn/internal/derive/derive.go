@@ -147,7 +147,7 @@ func (c comparison) mutationFor(p pair) tree.Map {
 // creation returns the mutation that adds an object. A variant's own object of that identity is a conflict.
 func (c comparison) creation(o object) tree.Map {
 	text := manifest.Encode(o.value)
-	m := tree.Map{"type": "create", "inline": []any{text}}
+	m := tree.Map{"type": schema.Create, "inline": []any{text}}
 	if strings.Contains(text, "{{") {
 		m["template"] = false
 	}

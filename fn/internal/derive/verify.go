@@ -15,7 +15,7 @@ import (
 // draft is a Release that has not been tried yet.
 type draft struct {
 	release tree.Map
-	// changes are by the identity of the old object.
+	// changes are by the identity of the old object, or of the added one.
 	changes map[report.Ref]change
 }
 
@@ -36,6 +36,9 @@ func (d draft) verify(ctx context.Context, old []manifest.File) (string, error) 
 		results := run.Results
 		for _, outcome := range run.Outcomes {
 			results = append(results, d.faultsOf(outcome)...) // a run's own results count all but the first few of a kind
+			for _, created := range outcome.Followers {
+				results = append(results, d.faultsOf(created)...)
+			}
 		}
 		if !results.Failed() {
 			return text, nil

@@ -47,11 +47,15 @@ func (e *Expression) compileFault(issues []*cel.Error) *report.Fault {
 	if strings.Contains(first.Message, internalPrefix) {
 		message = strings.Replace(message, "'(dyn, ", "'(", 1) // the argument that adapt has added
 	}
+	undeclared, _ := strings.CutPrefix(message, "undeclared reference to '")
+	near := schema.Suggest(strings.TrimSuffix(undeclared, "'"), slices.Concat(e.names, othersFunctions))
 	switch {
 	case strings.HasPrefix(message, "undeclared reference to 'item'"):
 		message += ", which only a mutation with at has"
 	case LooksLikeTemplate(e.source, e.names):
 		message += "; CEL is not a template, so write cluster.name with no {{ }}"
+	case near != "":
+		message += string(near)
 	case strings.Contains(message, "applied to '(string, int)'"), strings.Contains(message, "applied to '(int, string)'"):
 		message += "; a cluster value is a string, and int(…) makes a number of it"
 	case strings.Contains(message, "expected type 'bool' but found 'string'"), strings.Contains(message, "applied to '(string"):

@@ -157,7 +157,7 @@
   error: "the CEL failed at release.yaml:1, in `r.backends`: no such key: backends"
 - name: also when it does not compile
   mutations: [{type: celTransform, target: {name: edge}, inline: '{"a": clustr.name.map(x, x)}'}]
-  error: "in `clustr`: undeclared reference to 'clustr' (did you mean 'cluster'?)"
+  error: "in `clustr`: undeclared reference to 'clustr'; did you mean \"cluster\"?"
 - name: output that is no YAML is shown
   mutations: [{type: goTemplate, target: {name: edge}, inline: "a: b\nc: {{ .cluster.region }}: d"}]
   error: 'not YAML at its line 2, "c: eu: d"'
