@@ -37,6 +37,11 @@ func features() {
 		{"`at: podSpec`", `- {type: strategicMergePatch, at: podSpec, inline: ['hostUsers: false']}`, "hostUsers"},
 		{"`when`", `- {type: syncWave, target: {when: 'object.kind == "Service"'}, waveStrategy: {wave: 1}}`, "sync-wave"},
 		{"A wildcard", `- {type: jsonPatch, target: {kind: Deployment}, patches: [{op: add, path: /spec/template/spec/containers/*/tty, value: true}]}`, "2.0.1\n        tty"},
+		{"`at: images`", `- {type: strategicMergePatch, at: images, inline: ['registry: mirror.example.com']}`, "mirror.example.com/shop/proxy"},
+		{"`lookup`", `- {type: celTransform, target: {kind: Deployment}, inline: ['{"metadata": {"annotations": {"port": string(lookup("Service", object.metadata.name).spec.ports[0].port)}}}']}`, `port: "80"`},
+		{"`configHash`", `- {type: celTransform, at: podTemplate, inline: ['{"metadata": {"annotations": {"hash": configHash(object)}}}']}`, "hash: "},
+		{"`create`", `- {type: create, target: {kind: Service}, template: true, inline: ['{apiVersion: v1, kind: Secret, metadata: {name: "{{ .object.metadata.name }}"}}']}`, "kind: Secret"},
+		{"A prefix on every name", `- {type: jsonPatch, patches: [{op: replace, path: /metadata/name, value: "eu-{{ .object.metadata.name }}"}]}`, "serviceAccountName: eu-"},
 		{"An embedded document", `- {type: jsonPatch, target: {kind: ConfigMap}, patches: [{op: replace, path: /data/config.yaml/server/workers, value: 8}]}`, "workers: 8"},
 	} {
 		feature(m.name, func(n int) side { return side{command: render(fleet(n), m.mutations), verify: holds(m.sign, n/4)} })

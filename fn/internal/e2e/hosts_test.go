@@ -57,6 +57,36 @@ func TestTheHelmExample(t *testing.T) {
 	assert.Contains(t, read(t, dir+"/results.yaml"), "the nearest: Deployment/shop-web")
 }
 
+func TestABudgetIsAddedForEachDeployment(t *testing.T) {
+	dir := isolateHelm(t)
+	release := write(t, dir, "release.yaml", `apiVersion: release-fn.dev/v1alpha1
+kind: Release
+metadata:
+  name: budgets
+  annotations: {config.kubernetes.io/function: "exec: {path: release-fn}"}
+mutations:
+- type: create
+  target: {kind: Deployment}
+  template: true
+  inline:
+  - |
+    apiVersion: policy/v1
+    kind: PodDisruptionBudget
+    metadata:
+      name: {{ .object.metadata.name }}
+    spec:
+      maxUnavailable: 1
+      selector: {{ toJson .object.spec.selector }}
+`)
+	const budgets = ` | yq -N 'select(.kind == "PodDisruptionBudget") | .metadata.namespace + "/" + .metadata.name'`
+	write(t, dir, "kustomization.yaml", "{resources: [manifests.yaml], namePrefix: eu-, namespace: shop, transformers: [release.yaml]}")
+	sh(t, "cp examples/recipes/manifests.yaml "+dir)
+	assert.Equal(t, "shop/eu-web\n", sh(t, "kustomize build --enable-alpha-plugins --enable-exec "+dir+budgets))
+
+	sh(t, "helm plugin install examples/helm/plugin")
+	assert.Contains(t, sh(t, "helm template shop examples/helm/chart --post-renderer release-fn --post-renderer-args --release="+release+budgets), "/shop-web\n")
+}
+
 func TestTheCommandsInTheDocs(t *testing.T) {
 	image(t, productImage)
 	isolateHelm(t)

@@ -87,7 +87,10 @@ func (m Member) hadInterimNamespace(namespace string) bool {
 func (s *Set) isReplaced(member int, k key) bool {
 	group := s.now()[member].APIVersion
 	holders := s.holding(group, k, present)
-	return holders != nil && !slices.Contains(holders, member) && slices.Contains(s.holding(group, k, former), member)
+	together := func(i int) bool {
+		return i == member || s.members[i].RenamedBy != 0 && s.members[i].RenamedBy == s.members[member].RenamedBy
+	}
+	return holders != nil && !slices.ContainsFunc(holders, together) && slices.Contains(s.holding(group, k, former), member)
 }
 
 func orDefault(namespace string) string { return cmp.Or(namespace, "default") }

@@ -17,6 +17,8 @@ type Member struct {
 	Before report.Ref
 	// Past are the identities that it had between mutations.
 	Past []report.Ref
+	// RenamedBy numbers the last mutation that changed its identity, and is 0 if none did.
+	RenamedBy int
 	// Value is the object now, or nil if it was deleted.
 	Value tree.Map
 	// EarlierNames and EarlierNamespaces are kustomize's previousNames and
