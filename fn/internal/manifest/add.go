@@ -57,27 +57,11 @@ func (s *Stream) Follow(i int, edit Edit, added []Added) Edit {
 	column := (&Document{Item: item}).dashColumn()
 	for _, a := range added {
 		entry := shift(a.Text, column+2, newline)
-		dash := lineStart(entry, skipBlank(entry, 0)) + column
+		dash := column // before any comment, which a host would else give to the item above
+		if !strings.HasPrefix(entry, strings.Repeat(" ", column+2)) {
+			dash += lineStart(entry, skipBlank(entry, 0))
+		}
 		text.WriteString(entry[:dash] + "-" + entry[dash+1:])
 	}
 	return Edit{Text: text.String()}
-}
-
-// Shed frees the nodes of a small document, which take several times the memory
-// of its value. They are parsed again if they are needed.
-func (d *Document) Shed() {
-	if d.root != nil && len(d.Text) < batchSize {
-		d.root, d.shed = nil, true
-	}
-}
-
-// withNodes returns the document, or a copy that has its nodes again.
-func (d *Document) withNodes() *Document {
-	if !d.shed {
-		return d
-	}
-	restored := *d
-	restored.shed = false
-	_ = restored.load() // the text has been parsed before
-	return &restored
 }

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
@@ -30,10 +31,10 @@ type batch struct {
 }
 
 // work makes the edits for batch n of the input.
-func (r *run) work(n int, input *Input, outcomeOf func(krm.Object) mutation.Outcome) {
-	b, i := &r.batches[n], input.batches[n].Start
-	*b = batch{run: r, outcomeOf: outcomeOf, candidates: make([]mutation.Candidate, 0, len(input.batches[n].Items))}
-	for doc, err := range input.documents(n) {
+func (r *run) work(n int, documents iter.Seq2[*manifest.Document, error], outcomeOf func(krm.Object) mutation.Outcome) {
+	b, i := &r.batches[n], r.input.batches[n].Start
+	*b = batch{run: r, outcomeOf: outcomeOf, candidates: make([]mutation.Candidate, 0, len(r.input.batches[n].Items))}
+	for doc, err := range documents {
 		if err == nil {
 			r.edits[i] = b.item(i, doc)
 		} else if !b.noteUnreadable(err) {

@@ -3,6 +3,8 @@ package pipeline
 import (
 	"context"
 	"errors"
+	"iter"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -15,7 +17,7 @@ var errNeedsWholeSet = errors.New("a change concerns other objects")
 // stream takes each item through all the mutations by itself.
 func (r *run) stream(ctx context.Context) {
 	r.eachBatch(ctx, func(n int) {
-		r.work(n, r.input, func(o krm.Object) mutation.Outcome {
+		r.work(n, r.input.documents(n), func(o krm.Object) mutation.Outcome {
 			outcome := r.pass.Apply(o)
 			if outcome.NeedsWholeSet {
 				r.abort(errNeedsWholeSet)
@@ -32,32 +34,51 @@ func (r *run) hold(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	var objects []krm.Object
+	objects := make([]krm.Object, 0, len(input.Stream.Items))
 	starts := make([]int, len(input.batches))
 	for n := range input.batches {
 		starts[n] = len(objects)
 		for doc, err := range input.documents(n) {
 			if err != nil {
 				// What the mutations would say without this item could only mislead.
-				r.eachBatch(ctx, func(n int) { r.work(n, input, mutation.Unchanged) })
+				r.eachBatch(ctx, func(n int) { r.work(n, input.documents(n), mutation.Unchanged) })
 				return
 			}
-			for _, o := range krm.Objects(doc) {
-				if o.IsSound() && !r.plan.Program.Owns(o.Ref) {
-					objects = append(objects, o)
-				}
-			}
+			objects = append(objects, r.subjectsIn(doc)...)
 		}
 	}
 	outcomes := r.pass.ApplyAll(objects, r.inOrder)
 	r.end = outcomes[len(objects)]
 	r.eachBatch(ctx, func(n int) {
 		next := starts[n] - 1
-		r.work(n, input, func(krm.Object) mutation.Outcome {
+		r.work(n, r.readyToWrite(input.parsed[n], outcomes[starts[n]:]), func(krm.Object) mutation.Outcome {
 			next++
 			return outcomes[next]
 		})
 	})
+}
+
+// subjectsIn returns the objects of a document that mutations may change.
+func (r *run) subjectsIn(doc *manifest.Document) []krm.Object {
+	return slices.DeleteFunc(krm.Objects(doc), func(o krm.Object) bool { return !o.IsSound() || r.plan.Program.Owns(o.Ref) })
+}
+
+// readyToWrite yields the documents of some items, with the nodes of those that their outcomes change.
+func (r *run) readyToWrite(items []parsedItem, outcomes []mutation.Outcome) iter.Seq2[*manifest.Document, error] {
+	var changing []*manifest.Document
+	var places []int
+	for i, item := range items {
+		count := len(r.subjectsIn(item.doc))
+		if slices.ContainsFunc(outcomes[:count], func(o mutation.Outcome) bool { return len(o.Steps) > 0 }) {
+			changing, places = append(changing, item.doc), append(places, i)
+		}
+		outcomes = outcomes[count:]
+	}
+	items = slices.Clone(items)
+	for n, doc := range manifest.WithNodes(changing) {
+		items[places[n]].doc = doc
+	}
+	return documentsOf(items)
 }
 
 // parse returns the input with every item parsed. shed saves memory at the cost of parsing changed items twice.

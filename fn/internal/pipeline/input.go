@@ -74,8 +74,12 @@ func (in *Input) documents(n int) iter.Seq2[*manifest.Document, error] {
 	if in.parsed == nil {
 		return manifest.ParseEach(in.batches[n].Items)
 	}
+	return documentsOf(in.parsed[n])
+}
+
+func documentsOf(items []parsedItem) iter.Seq2[*manifest.Document, error] {
 	return func(yield func(*manifest.Document, error) bool) {
-		for _, item := range in.parsed[n] {
+		for _, item := range items {
 			if !yield(item.doc, item.err) {
 				return
 			}
