@@ -50,6 +50,8 @@ type walker struct {
 	found []Violation
 	// inBranch is set under allOf and its like, which say nothing of the fields they do not name.
 	inBranch bool
+	// skipRules is set when only the keywords matter.
+	skipRules bool
 }
 
 // fail records a violation at the current path.
@@ -92,6 +94,7 @@ func (w *walker) value(node tree.Map, v, known any) {
 	}
 	w.enum(node, v)
 	w.branches(node, v)
+	w.rules(node, v)
 }
 
 func (w *walker) object(node, object tree.Map, known any) {
