@@ -72,7 +72,7 @@ func (p *Pass) Apply(o krm.Object) Outcome {
 		s.results = append(s.results, again.changesAgain()...)
 	}
 	outcome := s.outcome()
-	outcome.NeedsWholeSet = s.isRenamed()
+	outcome.NeedsWholeSet = s.isRenamed() || s.mayBreakLink() && p.checksLinks()
 	return outcome
 }
 

@@ -36,6 +36,8 @@ type wholeSet struct {
 	// given are the subjects of the input. end is no object: what is created with no match follows it.
 	given []*subject
 	end   *subject
+	// unfollowed is the set before references followed, if a link may have been broken.
+	unfollowed *snapshot
 
 	// These are worked out when they are needed, and dropped when they no longer hold.
 	ordered []*subject
@@ -63,6 +65,7 @@ func (p *Pass) ApplyAll(objects []krm.Object, inOrder bool) []Outcome {
 		set.refuseClashes()
 	}
 	set.each(set.inOrder(), p.finish)
+	set.checkLinks()
 	if p.second != nil && !p.hasFailed() {
 		set.repeat()
 	}
@@ -95,7 +98,11 @@ func (set *wholeSet) mutate() (done bool) {
 			return false
 		}
 	}
-	if follow := p.release.Spec.FollowReferences; follow == nil || *follow {
+	follow := p.release.Spec.FollowReferences == nil || *p.release.Spec.FollowReferences
+	if set.mayBreakLinks(follow) {
+		set.unfollowed = set.snapshot()
+	}
+	if follow {
 		set.followReferences()
 	}
 	return true

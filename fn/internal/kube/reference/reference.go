@@ -1,5 +1,6 @@
 // Package reference finds the places where one object names another, and keeps
-// them right when that other is renamed or moved to another namespace.
+// them right when that other is renamed or moved to another namespace. It also
+// finds the references and selectors that a change has broken: see Break.
 //
 // The object that holds a Reference is its referrer, and the one that it names
 // is its target. A Set is all the objects of a run, each a Member with the

@@ -38,6 +38,8 @@ type Set struct {
 	kinds             func() map[string][]int
 	moves             func() map[string]int
 	subjectNamespaces func() map[string][]string
+	madeSecrets       func() map[key]bool
+	labels            func() map[labelKey][]*labelled
 }
 
 // NewSet returns the set of some members, which must not change afterwards.
@@ -48,6 +50,8 @@ func NewSet(members []Member) *Set {
 	s.kinds = sync.OnceValue(s.indexKinds)
 	s.moves = sync.OnceValue(s.indexMoves)
 	s.subjectNamespaces = sync.OnceValue(s.indexSubjectNamespaces)
+	s.madeSecrets = sync.OnceValue(s.indexMadeSecrets)
+	s.labels = sync.OnceValue(s.indexLabels)
 	return s
 }
 

@@ -1,0 +1,222 @@
+package reference
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
+)
+
+// Break is a link that no longer holds. A link is a reference, with its key or
+// port, a selector, or a Service's named targetPort.
+type Break struct {
+	// Fault has the keyed path in the referrer. It may quote any of the Targets.
+	Fault *report.Fault
+	// Written is the part of the referrer that states the link.
+	Written tree.Path
+	// Targets are the members that the link found or finds, and Suits reports
+	// whether a version of one, which may be nil, has what the link needs.
+	Targets []int
+	Suits   func(tree.Map) bool
+}
+
+// Broken returns the links of member i that are broken in s and were not in the
+// input. The two sets have the same members in the same order.
+func (s *Set) Broken(input *Set, i int) []Break {
+	return append(s.brokenReferences(input, i), s.brokenSelector(input, i)...)
+}
+
+// wish is what a reference asks for, wherever it is written. part is a key or a port.
+type wish struct{ kind, namespace, name, part string }
+
+func (r Reference) wish() wish {
+	w := wish{r.Kind, r.Namespace, r.Name, r.Key}
+	if r.Port != nil {
+		w.part = tree.Text(r.Port)
+	} else if r.form == service {
+		w.part = "443"
+	}
+	return w
+}
+
+func (w wish) whole() wish { return wish{w.kind, w.namespace, w.name, ""} }
+
+// isMetBy reports whether a target has the key or port.
+func (w wish) isMetBy(target tree.Map) bool {
+	switch {
+	case w.part == "" || tree.HoldsVariable(w.part):
+		return true
+	case w.kind == "Service":
+		return target != nil && (!isCore(target, "Service") || hasPort(target, w.part))
+	}
+	return hasKey(target, w.part)
+}
+
+// required drops the references that need no target, or whose target cannot be known.
+func required(references []Reference) []Reference {
+	return slices.DeleteFunc(references, func(r Reference) bool {
+		isOwner := len(r.Path) > 1 && r.Path[1] == "ownerReferences"
+		return r.Optional || isOwner || tree.HoldsVariable(r.Name) || tree.HoldsVariable(r.Namespace)
+	})
+}
+
+// history is what the references of one member found in the input.
+type history struct {
+	byName      map[wish]int         // the target of each whole wish
+	byPath      map[string]Reference // those that found their target
+	unmet       map[wish]bool        // wishes that were in vain
+	unmetAtPath map[[2]string]bool   // and their paths and parts
+}
+
+func (s *Set) historyOf(i int) history {
+	h := history{map[wish]int{}, map[string]Reference{}, map[wish]bool{}, map[[2]string]bool{}}
+	for _, r := range Find(s.members[i].Value) {
+		w := r.wish()
+		to, found := s.Resolve(i, r)
+		if found {
+			h.byName[w.whole()], h.byPath[r.Path.String()] = to, r
+		}
+		if !r.Optional && (!found || !w.isMetBy(s.members[to].Value)) {
+			h.unmet[w], h.unmetAtPath[[2]string{r.Path.String(), w.part}] = true, true
+		}
+	}
+	return h
+}
+
+func (s *Set) brokenReferences(input *Set, i int) (breaks []Break) {
+	holds := func(r Reference) bool {
+		to, found := s.Resolve(i, r)
+		return found && r.wish().isMetBy(s.members[to].Value) || s.isProvided(i, r)
+	}
+	if len(slices.DeleteFunc(required(find(s.members[i].Value)), holds)) == 0 {
+		return nil
+	}
+	h, lost := input.historyOf(i), map[string]bool{}
+	for _, r := range slices.DeleteFunc(required(Find(s.members[i].Value)), holds) {
+		w, path := r.wish(), r.Path.String()
+		to, found := s.Resolve(i, r)
+		was, hadTarget := h.byName[w.whole()]
+		old, hadPath := h.byPath[path]
+		switch {
+		case found && !h.unmet[w] && !h.unmetAtPath[[2]string{path, w.part}]:
+			breaks = append(breaks, s.lostPart(r, to))
+		case found || lost[path]: // the items of a volume share its path
+		case hadTarget && s.mayJoin(was, r):
+		case hadTarget:
+			breaks, lost[path] = append(breaks, s.lostTarget(i, r, was)), true
+		case hadPath && !h.unmet[w] && old.Kind == r.Kind && schema.Nearly(r.Name, old.Name):
+			fault := report.Faultf("no %v is named %q%v", r.Kind, r.Name, schema.Suggest(r.Name, []string{old.Name}))
+			breaks, lost[path] = append(breaks, Break{Fault: fault.Under(r.Path...), Written: r.Path}), true
+		}
+	}
+	return breaks
+}
+
+// mayJoin reports whether a reference's target has kept its name and never had a
+// namespace, so that it may be deployed to the one that its referrer was given.
+func (s *Set) mayJoin(target int, r Reference) bool {
+	m := s.members[target]
+	return m.Before.Namespace == "" && s.now()[target] == m.Before.Identity() && r.wish().isMetBy(m.Value)
+}
+
+func (s *Set) lostPart(r Reference, to int) Break {
+	w, target := r.wish(), s.members[to].Value
+	part, has := report.Words("key"), keysOf(target)
+	if r.Kind == "Service" {
+		part, has = "port", portsOf(target)
+	}
+	fault := report.Faultf("%v has no %v %q; it has [%v]%v", identityOf(target).String(), part, w.part, report.List(has), suggest(w.part, has))
+	return Break{fault.Under(r.Path...), r.Path[:len(r.Path)-1], []int{to}, w.isMetBy}
+}
+
+func suggest(name string, names []string) string {
+	if _, err := strconv.Atoi(name); err == nil {
+		return ""
+	}
+	return schema.Suggest(name, names[:min(len(names), 1000)])
+}
+
+func (s *Set) lostTarget(from int, r Reference, was int) Break {
+	old, now := s.members[was].Before, identityOf(s.members[was].Value)
+	b := Break{Written: r.Path, Targets: []int{was}}
+	switch {
+	case s.members[was].Value == nil:
+		b.Fault = report.Faultf("this names %v, which is no longer deployed", old.String())
+		b.Suits = func(v tree.Map) bool { return v != nil }
+	case orDefault(now.Namespace) != orDefault(s.now()[from].Namespace) && r.Namespace == "" && !s.members[was].ClusterScoped:
+		b.Fault = report.Faultf("this object is in namespace %q, from which it cannot use %v", orDefault(s.now()[from].Namespace), now.String())
+		b.Suits = func(v tree.Map) bool { return identityOf(v).Namespace == old.Namespace }
+	default:
+		b.Fault = report.Faultf("this names %v, which is now %v", old.String(), now.String())
+		b.Suits = func(v tree.Map) bool { return identityOf(v).Identity() == old.Identity() }
+	}
+	b.Fault = b.Fault.Under(r.Path...)
+	return b
+}
+
+func (s *Set) brokenSelector(input *Set, i int) (breaks []Break) {
+	object, before := s.members[i].Value, input.members[i].Value
+	sel, old := selectorOf(object), selectorOf(before)
+	if sel == nil {
+		return nil
+	}
+	suits := func(member int, port string) func(tree.Map) bool {
+		return func(v tree.Map) bool {
+			stays := slices.Contains([]string{s.members[member].Before.Namespace, s.now()[i].Namespace}, identityOf(v).Namespace)
+			return stays && slices.ContainsFunc(labelledIn(v), func(l labelled) bool { return sel.matches(l) && l.serves(port) })
+		}
+	}
+	found := func(port string) *labelled {
+		if old == nil {
+			return nil
+		}
+		return input.firstSelected(i, old, port)
+	}
+	first := s.firstSelected(i, sel, "")
+	if first == nil {
+		was := found("")
+		if was == nil {
+			return nil
+		}
+		return []Break{{s.selectsNothing(sel, was.member).Under(sel.path...), sel.path, []int{was.member}, suits(was.member, "")}}
+	}
+	for n, port := range targetPorts(object) {
+		if port == "" || s.firstSelected(i, sel, port) != nil {
+			continue
+		}
+		target, was := first.member, found(port)
+		if was != nil {
+			target = was.member
+		} else if slices.Contains(targetPorts(before), port) {
+			continue
+		}
+		path := tree.Path{"spec", "ports", strconv.Itoa(n), "targetPort"}
+		t, _ := kube.ForKind("v1", "Service")
+		addKeys(path, object, t, map[*any][]string{})
+		fault := report.Faultf("no pod that the Service selects has a port named %q; %v has [%v]%v",
+			port, identityOf(s.members[first.member].Value).String(), report.List(first.portNames()), suggest(port, first.portNames()))
+		breaks = append(breaks, Break{fault.Under(path...), path, []int{target, first.member}, suits(target, port)})
+	}
+	return breaks
+}
+
+// selectsNothing says what has become of the member that a selector chose.
+func (s *Set) selectsNothing(sel *selector, was int) *report.Fault {
+	const start = "this selects no %v any more; it selected %v, "
+	m, kind := s.members[was], report.Words(sel.kind)
+	has := labelledIn(m.Value)
+	switch {
+	case len(has) == 0:
+		return report.Faultf(start+"which is no longer deployed", kind, m.Before.String())
+	case slices.ContainsFunc(has, sel.matches):
+		return report.Faultf(start+"which is now in another namespace than this object", kind, m.Before.String())
+	}
+	var labels []string
+	for _, label := range tree.Keys(has[0].labels) {
+		labels = append(labels, label+"="+tree.Text(has[0].labels[label]))
+	}
+	return report.Faultf(start+"whose %v labels are [%v]", kind, m.Before.String(), kind, report.List(labels))
+}

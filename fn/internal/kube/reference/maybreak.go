@@ -1,0 +1,124 @@
+package reference
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// MayBreak reports whether a change to one object may break a link, leaving aside
+// a change of its identity. before is nil if it was created, and after if it was
+// deleted. It is quick for changes that have nothing to do with links.
+func MayBreak(before, after tree.Map) bool {
+	if after == nil {
+		return before != nil
+	}
+	if !touchesLinks("", before, after) {
+		return false
+	}
+	return losesOffer(before, after) || changesSelector(before, after) || changesReference(before, after)
+}
+
+// touchesLinks looks only at what differs under a key, and errs toward true.
+func touchesLinks(key string, old, v any) bool {
+	if tree.Same(old, v) {
+		return false
+	}
+	switch key {
+	case "image", "args", "command", "resources", "replicas", "value", "tolerations", "affinity":
+		return false
+	case "selector", "podSelector", "key", "port", "servicePort", "targetPort":
+		return true
+	case "data", "stringData", "binaryData", "labels": // whose keys are the user's
+		for name, was := range tree.At[tree.Map](old) {
+			now, has := tree.At[tree.Map](v)[name]
+			if !has || key == "labels" && !tree.Equal(was, now) {
+				return true
+			}
+		}
+		return false
+	}
+	switch v := v.(type) {
+	case tree.Map:
+		was, kept := tree.At[tree.Map](old), 0
+		for name, child := range v {
+			previous, had := was[name]
+			if had {
+				kept++
+			}
+			if touchesLinks(name, previous, child) {
+				return true
+			}
+		}
+		return kept < len(was)
+	case []any:
+		was := tree.At[[]any](old)
+		for i, element := range v {
+			var previous any
+			if i < len(was) {
+				previous = was[i]
+			}
+			if touchesLinks("", previous, element) {
+				return true
+			}
+		}
+		return len(v) < len(was)
+	}
+	return old != nil
+}
+
+func losesOffer(before, after tree.Map) bool {
+	if isCore(before, "ConfigMap") || isCore(before, "Secret") {
+		return slices.ContainsFunc(keysOf(before), func(key string) bool { return !hasKey(after, key) })
+	}
+	if isCore(before, "Service") && !holdsAll(portsOf(after), portsOf(before)) {
+		return true
+	}
+	return !slices.EqualFunc(labelledIn(before), labelledIn(after), func(old, now labelled) bool {
+		for label, v := range old.labels {
+			if !tree.Equal(v, now.labels[label]) {
+				return false
+			}
+		}
+		return holdsAll(now.portNames(), old.portNames())
+	}) && before != nil
+}
+
+func holdsAll(list, names []string) bool {
+	return slices.Equal(list, names) || !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(list, name) })
+}
+
+func changesSelector(before, after tree.Map) bool {
+	old, now := selectorOf(before), selectorOf(after)
+	if now == nil {
+		return false
+	}
+	if old != nil && (!tree.Equal(old.labels, now.labels) || !tree.Equal(old.expressions, now.expressions) || old.everywhere != now.everywhere) {
+		return true
+	}
+	return !holdsAll(append(targetPorts(before), ""), targetPorts(after))
+}
+
+// changesReference reports whether a reference names a key or port that none did
+// before, or has taken the place of another.
+func changesReference(before, after tree.Map) bool {
+	kept := map[wish]bool{}
+	for _, r := range required(find(before)) {
+		kept[r.wish()] = false
+	}
+	added := false
+	for _, r := range required(find(after)) {
+		w := r.wish()
+		_, had := kept[w]
+		if !had && w.part != "" {
+			return true
+		}
+		kept[w], added = true, added || !had
+	}
+	for _, isKept := range kept {
+		if added && !isKept {
+			return true
+		}
+	}
+	return false
+}

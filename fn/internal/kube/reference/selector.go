@@ -1,0 +1,185 @@
+package reference
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+// selector is the place where an object chooses pods or Services by their labels.
+type selector struct {
+	path        tree.Path
+	kind        string // of what it chooses
+	labels      tree.Map
+	expressions []any
+	everywhere  bool // it may look in other namespaces
+}
+
+// addedByControllers are the labels that pods have and their templates do not.
+var addedByControllers = []string{
+	"statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "controller-revision-hash", "pod-template-hash",
+	"rollouts-pod-template-hash", "job-name", "batch.kubernetes.io/job-name", "batch.kubernetes.io/job-completion-index",
+}
+
+// selectorOf returns an object's selector, less the terms that only a cluster can
+// judge. It returns nil if there is none, or if no term is left.
+func selectorOf(object tree.Map) *selector {
+	kind, field := "Pod", "selector"
+	group, _ := identityOf(object).GroupVersion()
+	switch tree.At[string](object, "kind") + "." + group {
+	case "Service.", "PodDisruptionBudget.policy", "PodMonitor.monitoring.coreos.com":
+	case "NetworkPolicy.networking.k8s.io":
+		field = "podSelector"
+	case "ServiceMonitor.monitoring.coreos.com":
+		kind = "Service"
+	default:
+		return nil
+	}
+	written := tree.At[tree.Map](object, "spec", field)
+	if group == "" {
+		written = tree.Map{"matchLabels": written}
+	}
+	s := &selector{
+		path: tree.Path{"spec", field}, kind: kind, everywhere: len(tree.At[tree.Map](object, "spec", "namespaceSelector")) > 0,
+		labels: tree.Clone(tree.At[tree.Map](written, "matchLabels")), expressions: slices.Clone(tree.At[[]any](written, "matchExpressions")),
+	}
+	isOpen := func(label string, v any) bool {
+		return v == nil || tree.HoldsVariable(v) || tree.HoldsVariable(label) || slices.Contains(addedByControllers, label)
+	}
+	maps.DeleteFunc(s.labels, isOpen)
+	s.expressions = slices.DeleteFunc(s.expressions, func(e any) bool {
+		return isOpen(tree.At[string](e, "key"), e) || slices.ContainsFunc(tree.At[[]any](e, "values"), tree.HoldsVariable)
+	})
+	if len(s.labels)+len(s.expressions) == 0 || tree.Get(object, "spec", "type") == "ExternalName" {
+		return nil
+	}
+	return s
+}
+
+func (s *selector) matches(l labelled) bool {
+	for label, want := range s.labels {
+		if !tree.Equal(l.labels[label], want) && !tree.HoldsVariable(l.labels[label]) {
+			return false
+		}
+	}
+	return l.kind == s.kind && !slices.ContainsFunc(s.expressions, func(e any) bool { return !satisfies(l.labels, e) })
+}
+
+func satisfies(labels tree.Map, expression any) bool {
+	v := labels[tree.At[string](expression, "key")]
+	listed := slices.ContainsFunc(tree.At[[]any](expression, "values"), func(want any) bool { return tree.Equal(v, want) })
+	switch tree.Get(expression, "operator") {
+	case "In":
+		return listed || tree.HoldsVariable(v)
+	case "NotIn":
+		return !listed
+	case "Exists":
+		return v != nil
+	case "DoesNotExist":
+		return v == nil
+	}
+	return true
+}
+
+// labelKey is what pod templates and Services are indexed under. With no label it stands for all in a namespace.
+type labelKey struct{ kind, namespace, label, value string }
+
+// anyValue stands in a labelKey for a value that holds a variable.
+const anyValue = "*"
+
+func (s *Set) indexLabels() map[labelKey][]*labelled {
+	index := map[labelKey][]*labelled{}
+	for i, m := range s.members {
+		for _, l := range labelledIn(m.Value) {
+			l.member = i
+			for _, namespace := range []string{s.now()[i].Namespace, anyNamespace} {
+				all := labelKey{kind: l.kind, namespace: namespace}
+				index[all] = append(index[all], &l)
+				for label, v := range l.labels {
+					k := labelKey{l.kind, namespace, label, tree.Text(v)}
+					if tree.HoldsVariable(v) {
+						k.value = anyValue
+					}
+					index[k] = append(index[k], &l)
+				}
+			}
+		}
+	}
+	return index
+}
+
+// shortlist returns lists that hold all that a selector matches in a namespace, by its rarest term.
+func (s *Set) shortlist(sel *selector, namespace string) [][]*labelled {
+	index := s.labels()
+	best := [][]*labelled{index[labelKey{kind: sel.kind, namespace: namespace}]}
+	fewest := len(best[0])
+	try := func(label string, values ...any) {
+		var lists [][]*labelled
+		count := 0
+		for _, v := range slices.Concat(values, []any{anyValue}) {
+			list := index[labelKey{sel.kind, namespace, label, tree.Text(v)}]
+			lists, count = append(lists, list), count+len(list)
+		}
+		if count < fewest {
+			best, fewest = lists, count
+		}
+	}
+	for _, label := range tree.Keys(sel.labels) {
+		try(label, sel.labels[label])
+	}
+	for _, e := range sel.expressions {
+		if tree.Get(e, "operator") == "In" {
+			try(tree.At[string](e, "key"), tree.At[[]any](e, "values")...)
+		}
+	}
+	return best
+}
+
+// selected yields what a member's selector chooses. What has no namespace may be deployed to any.
+func (s *Set) selected(from int, sel *selector) iter.Seq[*labelled] {
+	namespaces := []string{orDefault(s.now()[from].Namespace), ""}
+	if sel.everywhere {
+		namespaces = []string{anyNamespace}
+	}
+	return func(yield func(*labelled) bool) {
+		for _, namespace := range namespaces {
+			for _, list := range s.shortlist(sel, namespace) {
+				for _, l := range list {
+					if sel.matches(*l) && !yield(l) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// firstSelected returns the first that a selector chooses and that has a named port, if one is given.
+func (s *Set) firstSelected(from int, sel *selector, port string) *labelled {
+	for l := range s.selected(from, sel) {
+		if l.serves(port) {
+			return l
+		}
+	}
+	return nil
+}
+
+func (l labelled) serves(port string) bool { return port == "" || mayHold(l.portNames(), port) }
+
+// targetPorts returns, for each port of a Service, the name of its targetPort, or "" if it has none.
+func targetPorts(object tree.Map) (names []string) {
+	if !isCore(object, "Service") {
+		return nil
+	}
+	for _, port := range tree.At[[]any](object, "spec", "ports") {
+		name := tree.At[string](port, "targetPort")
+		if _, err := strconv.Atoi(name); err == nil || tree.HoldsVariable(name) {
+			name = ""
+		}
+		names = append(names, name)
+	}
+	return names
+}

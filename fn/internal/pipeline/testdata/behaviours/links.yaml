@@ -1,0 +1,140 @@
+- name: a deleted target
+  input: &linked |
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: web, namespace: prod}
+    spec:
+      selector: {matchLabels: {app: web}}
+      template:
+        metadata: {labels: {app: web, tier: front}}
+        spec:
+          containers:
+          - name: web
+            image: web
+            ports: [{name: http, containerPort: 8080}]
+            env:
+            - {name: MODE, valueFrom: {configMapKeyRef: {name: settings, key: mode}}}
+            - {name: OLD, valueFrom: {configMapKeyRef: {name: settings, key: never-there}}}
+            - {name: EXTRA, valueFrom: {configMapKeyRef: {name: settings, key: extra, optional: true}}}
+            envFrom: [{secretRef: {name: login}}]
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: prod}, data: {mode: a, extra: b}}
+    ---
+    {apiVersion: v1, kind: Secret, metadata: {name: login, namespace: prod}, stringData: {password: hunter22}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: web, namespace: prod, labels: {app: web}}, spec: {selector: {app: web}, ports: [{name: www, port: 80, targetPort: http}]}}
+    ---
+    {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: web, namespace: prod}, spec: {defaultBackend: {service: {name: web, port: {number: 80}}}}}
+    ---
+    {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web, namespace: prod}, spec: {minAvailable: 1, selector: {matchExpressions: [{key: tier, operator: In, values: [front]}]}}}
+    ---
+    {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: web, namespace: prod}, spec: {selector: {matchLabels: {app: web}}}}
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Secret}, inline: ['$patch: delete']}
+  error: 'this names Secret/prod/login, which is no longer deployed'
+- name: the mutation that deleted it may allow that
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Secret}, allow: [broken], inline: ['$patch: delete']}
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {spec: {containers: [{name: web, image: other}]}}}']}
+  want: {Secret/login/kind: (absent)}
+- name: another mutation may not
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, allow: [broken], inline: ['spec: {template: {spec: {containers: [{name: web, image: other}]}}}']}
+  - {type: strategicMergePatch, target: {kind: Secret}, inline: ['$patch: delete']}
+  error: 'mutations[1]'
+- name: an operator makes the deleted Secret
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Secret}, inline: ['$patch: delete']}
+  - {type: create, inline: ['{apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: login, namespace: prod}}']}
+  want: {Secret/login/kind: (absent)}
+- name: the referrers are deleted too
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Secret|Deployment|Service|Ingress|PodDisruptionBudget|ServiceMonitor}, inline: ['$patch: delete']}
+  want: {Secret/login/kind: (absent)}
+- name: a rename that references do not follow
+  input: *linked
+  mutations:
+  - {type: jsonPatch, target: {kind: Secret}, patches: [{op: replace, path: /metadata/name, value: other}]}
+  spec: {followReferences: false}
+  error: 'which is now Secret/prod/other'
+- name: a target in another namespace
+  input: *linked
+  mutations:
+  - {type: jsonPatch, target: {kind: Secret}, patches: [{op: replace, path: /metadata/namespace, value: other}]}
+  error: 'from which it cannot use Secret/other/login'
+- name: a reference to an object that is not here
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {spec: {containers: [{name: web, envFrom: [{secretRef: {name: "from-vault"}}]}]}}}']}
+  want: {Deployment/web/spec/template/spec/containers/0/envFrom/0/secretRef/name: from-vault}
+- name: a reference that holds a variable
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {spec: {containers: [{name: web, envFrom: [{secretRef: {name: "${login}"}}]}]}}}']}
+  want: {Deployment/web/spec/template/spec/containers/0/envFrom/0/secretRef/name: "${login}"}
+- name: a misspelt reference
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {spec: {containers: [{name: web, envFrom: [{secretRef: {name: "logni"}}]}]}}}']}
+  error: 'did you mean "login"'
+- name: a key that is gone
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: ConfigMap}, inline: ['data: {mode: null, mods: a}']}
+  error: 'has no key "mode"; it has [extra, mods]; did you mean "mods"'
+- name: a lost key is not blamed on a later rename
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: ConfigMap}, inline: ['data: {mode: null}']}
+  - {type: jsonPatch, target: {kind: ConfigMap}, patches: [{op: replace, path: /metadata/name, value: other}]}
+  error: 'mutations[0]'
+- name: an optional key, and one that was never there
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: ConfigMap}, inline: ['data: {extra: null}']}
+  want: {ConfigMap/settings/data: {mode: a}}
+- name: a new reference to a key that is not there
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {spec: {containers: [{name: web, env: [{name: P, valueFrom: {secretKeyRef: {name: login, key: pasword}}}]}]}}}']}
+  error: 'did you mean "password"'
+- name: a Service port that is gone
+  input: *linked
+  mutations:
+  - {type: jsonPatch, target: {kind: Service}, patches: [{op: replace, path: /spec/ports/0/port, value: 81}]}
+  error: 'has no port "80"; it has [www, 81]'
+- name: a targetPort that is gone
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {spec: {containers: [{name: web, ports: [{containerPort: 8080, name: web}]}]}}}']}
+  error: 'has a port named "http"; Deployment/prod/web has [web]'
+- name: a selector that is changed
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Service}, inline: ['spec: {selector: {track: stable}}']}
+  error: 'whose Pod labels are [app=web, tier=front]'
+- name: a selector of a label that a controller adds
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Service}, inline: ['spec: {selector: {pod-template-hash: abc}}']}
+  want: {Service/web/spec/selector/pod-template-hash: abc}
+- name: a pod label that is changed
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {metadata: {labels: {tier: back}}}}']}
+  error: 'this selects no Pod any more'
+- name: a Service label that is changed
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Service}, inline: ['metadata: {labels: {app: other}}']}
+  error: 'this selects no Service any more'
+- name: a selector and labels that change together
+  input: *linked
+  mutations:
+  - {type: strategicMergePatch, target: {kind: Service}, inline: ['spec: {selector: {track: stable}}']}
+  - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {metadata: {labels: {track: stable}}}}']}
+  want: {Service/web/spec/selector/track: stable}
