@@ -9,6 +9,8 @@ import (
 type builtinKind struct {
 	apiVersion, kind string
 	typ              *Type
+	// removedIn is the minor version of Kubernetes that stopped serving it, if one has.
+	removedIn int
 }
 
 // The scalar types that the generated table refers to.
@@ -16,8 +18,11 @@ var (
 	anyType         = Type{Kind: Any}
 	stringType      = Type{Kind: String}
 	integerType     = Type{Kind: Integer}
+	int32Type       = Type{Kind: Integer, Format: Int32}
+	base64Type      = Type{Kind: String, Format: Base64}
+	timeType        = Type{Kind: String, Format: Time}
 	booleanType     = Type{Kind: Boolean}
-	intOrStringType = Type{Kind: IntOrString}
+	intOrStringType = Type{Kind: IntOrString, Format: Int32}
 	quantityType    = Type{Kind: Quantity}
 )
 
@@ -29,14 +34,35 @@ var customResource = Type{Kind: Map, Fields: []Field{
 // ForKind returns the type of an object, and whether its kind is built in. Of
 // any other kind only the header is known.
 func ForKind(apiVersion, kind string) (t *Type, builtin bool) {
-	i, found := slices.BinarySearchFunc(builtinKinds, builtinKind{apiVersion: apiVersion, kind: kind},
-		func(a, b builtinKind) int {
-			return cmp.Or(strings.Compare(a.apiVersion, b.apiVersion), strings.Compare(a.kind, b.kind))
-		})
+	i, found := searchKinds(apiVersion, kind)
 	if !found {
 		return &customResource, false
 	}
 	return builtinKinds[i].typ, true
+}
+
+func searchKinds(apiVersion, kind string) (int, bool) {
+	return slices.BinarySearchFunc(builtinKinds, builtinKind{apiVersion: apiVersion, kind: kind},
+		func(a, b builtinKind) int {
+			return cmp.Or(strings.Compare(a.apiVersion, b.apiVersion), strings.Compare(a.kind, b.kind))
+		})
+}
+
+// RemovedIn returns the minor version of Kubernetes that stopped serving a version of a built-in kind, or 0.
+func RemovedIn(apiVersion, kind string) int {
+	if i, found := searchKinds(apiVersion, kind); found {
+		return builtinKinds[i].removedIn
+	}
+	return 0
+}
+
+// Served yields the apiVersion and kind of each built-in kind that has not been removed.
+func Served(yield func(apiVersion, kind string) bool) {
+	for _, k := range builtinKinds {
+		if k.removedIn == 0 && !yield(k.apiVersion, k.kind) {
+			return
+		}
+	}
 }
 
 // Child is Field, but where the table is silent it recognises the built-in

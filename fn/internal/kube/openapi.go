@@ -46,6 +46,14 @@ func Definitions(doc map[string]any) []*Definition {
 	return all
 }
 
+// Schema returns the openAPIV3Schema of a CRD's version, or nil for what an OpenAPI file defines.
+func (d *Definition) Schema() map[string]any {
+	if d == nil || d.definitions != nil {
+		return nil
+	}
+	return d.schema
+}
+
 // Type reads the types of the kind's fields, and how its lists merge.
 // It is nil for a nil definition.
 func (d *Definition) Type() *Type {

@@ -44,8 +44,13 @@ const (
 // stands for a value about which nothing is known.
 type Type struct {
 	Kind Kind
-	// Name is the Go name of a built-in struct, such as "Container".
-	Name string
+	// Format narrows the Kind of a built-in scalar, and Enum lists its values if it has a fixed set.
+	Format Format
+	Enum   []string
+	// Package and Name are the Go names of a built-in struct, such as "core" and "Container".
+	Package, Name string
+	// Required are the fields that a built-in struct is marked to need.
+	Required []string
 	// Fields are a struct's fields, sorted by name.
 	Fields []Field
 	// Elem is the type of a list's elements or a map's values.
@@ -54,7 +59,22 @@ type Type struct {
 	Strategy Strategy
 	// Keys identify the elements of a keyed list.
 	Keys []Key
+	// Distinct are the fields on which no two elements of a built-in list may agree
+	// in a server-side apply. "" stands for the element itself.
+	Distinct []string
 }
+
+// Format is a limit on the values of a Kind.
+type Format uint8
+
+// The formats.
+const (
+	Plain Format = iota
+	Int32
+	Base64
+	Time
+	NotEmpty // of an enum: the empty string does not stand for its default
+)
 
 // Field is a named member of a struct.
 type Field struct {

@@ -73,9 +73,24 @@ func ParseEach(items []Item) iter.Seq2[*Document, error] {
 	return func(yield func(*Document, error) bool) {
 		roots := sharedRoots(items)
 		for i, item := range items {
-			if !yield((&Document{Item: item, root: roots[i]}).read(nil)) {
+			parse := item.parseOnce
+			if parse == nil {
+				parse = func() (*Document, error) { return (&Document{Item: item, root: roots[i]}).read(nil) }
+			}
+			if !yield(parse()) {
 				return
 			}
+		}
+	}
+}
+
+// ParseOnce has each large item that holds a word parsed only once, however many
+// read it. Their documents stay in memory, so this ends after 8 MiB of them.
+func (s *Stream) ParseOnce(word string) {
+	room := 8 << 20
+	for i, item := range s.Items {
+		if len(item.Text) >= batchSize && len(item.Text) <= room && strings.Contains(item.Text, word) {
+			s.Items[i].parseOnce, room = sync.OnceValues(item.Parse), room-len(item.Text)
 		}
 	}
 }

@@ -23,6 +23,8 @@ type Item struct {
 	// unended is set on the last item of a file of objects that has no last line break.
 	unended bool
 	dialect dialect
+	// parseOnce is set if all readers share one document.
+	parseOnce func() (*Document, error)
 }
 
 type form uint8
@@ -75,6 +77,9 @@ func (it Item) HasContent() bool { return !isBlank(it.Text) }
 
 // Parse reads an item. Its error is an *Error.
 func (it Item) Parse() (*Document, error) {
+	if it.parseOnce != nil {
+		return it.parseOnce()
+	}
 	return (&Document{Item: it}).read(nil)
 }
 

@@ -31,8 +31,7 @@ func (p *Pass) isClusterScoped(ref report.Ref) bool {
 	if _, builtin := kube.ForKind(ref.APIVersion, ref.Kind); builtin || kube.IsClusterScoped(group, ref.Kind) {
 		return kube.IsClusterScoped(group, ref.Kind)
 	}
-	definition, _ := p.definitionOf(ref) // a CRD that cannot be read is reported as an item
-	return definition != nil && definition.ClusterScoped
+	return slices.ContainsFunc(p.definitionsOf(ref), func(d *kube.Definition) bool { return d.ClusterScoped })
 }
 
 // passesOverNamespace reports whether a step that sets the object's namespace is to leave it alone.

@@ -7,7 +7,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/release-fn/release-fn/fn/internal/check"
 	"github.com/release-fn/release-fn/fn/internal/krm"
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -18,7 +20,10 @@ type Pass struct {
 	ctx     context.Context
 	abort   context.CancelCauseFunc
 	catalog *krm.Catalog // of the input
-	shapes  sync.Map     // of func() (kube.Shape, error)
+	checker check.Checker
+	// changedDefinitions are those of the CRDs that the mutations have changed.
+	changedDefinitions []*kube.Definition
+	shapes             sync.Map // of func() (kube.Shape, error)
 	// For each rule, whether it has matched an object, and whether it has failed on one.
 	matched, failed []atomic.Bool
 	searches        searches
@@ -34,7 +39,9 @@ type Pass struct {
 // running, so the caller must not wait for Apply to return.
 func (p *Program) NewPass(ctx context.Context, abort context.CancelCauseFunc, catalog *krm.Catalog) *Pass {
 	newPass := func() *Pass {
-		return &Pass{Program: p, ctx: ctx, abort: abort, catalog: catalog, matched: make([]atomic.Bool, len(p.rules)), failed: make([]atomic.Bool, len(p.rules))}
+		pass := &Pass{Program: p, ctx: ctx, abort: abort, catalog: catalog, matched: make([]atomic.Bool, len(p.rules)), failed: make([]atomic.Bool, len(p.rules))}
+		pass.checker.Definitions = pass.definitionsOf
+		return pass
 	}
 	first := newPass()
 	if p.inPlace {
@@ -72,7 +79,7 @@ func (p *Pass) Apply(o krm.Object) Outcome {
 		s.results = append(s.results, again.changesAgain()...)
 	}
 	outcome := s.outcome()
-	outcome.NeedsWholeSet = s.isRenamed() || s.mayBreakLink() && p.checksLinks()
+	outcome.NeedsWholeSet = s.isRenamed() || s.redefinesAKind() || s.mayBreakLink() && p.checksLinks()
 	return outcome
 }
 

@@ -94,6 +94,7 @@ func (set *wholeSet) mutate() (done bool) {
 			set.each(set.inOrder(), func(s *subject) { p.mutate(s, stage.from, stage.to) })
 			set.holders = nil
 		}
+		set.noteDefinitions()
 		if p.hasFailed() || p.ctx.Err() != nil {
 			return false
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -88,14 +89,32 @@ func (p *Pass) readShape(ref report.Ref) (shape kube.Shape, err error) {
 	return shape, err
 }
 
-// definitionOf returns the CRD of a custom resource, from the Release's schemas or else the input, or nil.
-func (p *Pass) definitionOf(ref report.Ref) (*kube.Definition, error) {
-	if declared := definitionIn(p.declared.definitions, ref); declared != nil {
-		return declared, nil
-	}
+// definitionsOf returns the versions of a custom kind: from a CRD that the mutations have
+// changed, the Release's schemas and then the input. A CRD that cannot be read is reported as an item.
+func (p *Pass) definitionsOf(ref report.Ref) (found []*kube.Definition) {
 	group, _ := ref.GroupVersion()
-	inInput, err := p.catalog.Definitions(group, ref.Kind)
-	return definitionIn(inInput, ref), err
+	inInput, _ := p.catalog.Definitions(group, ref.Kind)
+	for _, d := range slices.Concat(p.changedDefinitions, p.declared.definitions, inInput) {
+		if d.Kind == ref.Kind && strings.HasPrefix(d.APIVersion, group+"/") {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// redefinesAKind reports whether the subject is a CRD whose spec the mutations have changed or created.
+func (s *subject) redefinesAKind() bool {
+	return s.ref.Kind == "CustomResourceDefinition" && len(s.steps) > 0 && !tree.Equal(s.steps[0].Before["spec"], s.value["spec"])
+}
+
+// noteDefinitions has the checks go by the CRDs as they are now.
+func (set *wholeSet) noteDefinitions() {
+	set.pass.changedDefinitions = nil
+	for _, s := range set.inOrder() {
+		if s.redefinesAKind() {
+			set.pass.changedDefinitions = append(set.pass.changedDefinitions, kube.Definitions(s.value)...)
+		}
+	}
 }
 
 func definitionIn(definitions []*kube.Definition, ref report.Ref) *kube.Definition {

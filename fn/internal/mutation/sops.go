@@ -6,42 +6,45 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/check"
 	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// sops refuses a plain value in the part of an object that SOPS has encrypted,
+// plainValuesUnderSOPS finds each plain value in the part of an object that SOPS has encrypted,
 // after which none of the object can be decrypted.
-func (c *checker) sops(before, after tree.Map, t *kube.Type) {
+func plainValuesUnderSOPS(before, after tree.Map) (found []check.Finding) {
 	settings := tree.At[tree.Map](after, "sops")
 	if settings["mac"] == nil {
-		return
+		return nil
 	}
+	t, _ := kube.ForKind(tree.At[string](after, "apiVersion"), tree.At[string](after, "kind"))
 	isEncrypted := encryptedPart(settings)
-	var check func(path tree.Path, v any)
-	check = func(path tree.Path, v any) {
+	var visit func(path tree.Path, v any)
+	visit = func(path tree.Path, v any) {
 		switch v := v.(type) {
 		case tree.Map:
 			for _, key := range tree.Keys(v) {
-				check(path.Child(key), v[key])
+				visit(path.Child(key), v[key])
 			}
 		case []any:
 			for i, element := range v {
-				check(path.Child(tree.Address(v, i, nil)), element)
+				visit(path.Child(tree.Address(v, i, nil)), element)
 			}
 		default:
 			if v != nil && v != "" && !strings.HasPrefix(tree.Text(v), "ENC[") && isEncrypted(path) {
 				fault := report.Faultf("this value is plain, but sops has encrypted this part of the object, and could no longer decrypt it; make the change with sops")
-				c.found = append(c.found, finding{fault: fault.WithID(report.Invalid).Under(path...)})
+				found = append(found, check.Finding{Fault: fault.WithID(report.Invalid).Under(path...)})
 			}
 		}
 	}
 	for _, change := range (tree.Differ{}).Diff(before, after, t) {
 		if change.Path[0] != "sops" {
-			check(change.Path, change.New)
+			visit(change.Path, change.New)
 		}
 	}
+	return found
 }
 
 // encryptedPart returns a test for the paths that a file's settings have SOPS encrypt.

@@ -43,6 +43,7 @@ type parsedItem struct {
 // read returns an input even with an error, so that a function can write its items back.
 func read(files Files, cut func(...manifest.File) *manifest.Stream) (in *Input, err error) {
 	in = &Input{Files: files, Stream: cut(files.Input...)}
+	in.Stream.ParseOnce("CustomResourceDefinition") // as an object, and as a schema
 	in.batches = in.Stream.Batches()
 	if files.Function {
 		in.List, err = in.Stream.ResourceList()

@@ -181,6 +181,7 @@ func (w *walker) number(node tree.Map, v any) {
 		w.fail("maximum", "must be %s, not %s", rangeOf(node), value)
 	case node["type"] == "integer" && node["format"] == "int32" && (f < math.MinInt32 || f > math.MaxInt32):
 		w.fail("format", "must be a 32-bit integer, from -2147483648 to 2147483647, not %s", value)
+		w.found[len(w.found)-1].ID = report.Broken // the server takes it, and the operator cannot read it
 	case (node["type"] == "integer" || node[intOrString] == true) && !isInt64 && math.Abs(f) >= math.MaxInt64:
 		w.fail("format", "must be a 64-bit integer, not %s", value)
 	}

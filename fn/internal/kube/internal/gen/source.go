@@ -32,8 +32,10 @@ type pkg struct {
 	path  string
 	group *string // the GroupName constant, if the package has one
 	types map[string]declaration
-	// clusterScoped names the types that are marked as having no namespace.
-	clusterScoped []string
+	// markers holds, for each type, the comments between it and the declaration before it.
+	markers map[string]string
+	// constants holds the string constants of each type.
+	constants map[string][]string
 }
 
 // declaration is a type expression with what is needed to resolve its names.
@@ -53,7 +55,7 @@ func parsePackage(importPath, dir string) (*pkg, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pkg{path: importPath, types: map[string]declaration{}}
+	p := &pkg{path: importPath, types: map[string]declaration{}, markers: map[string]string{}, constants: map[string][]string{}}
 	for _, name := range files {
 		if base := filepath.Base(name); strings.Contains(base, "generated") || strings.HasSuffix(base, "_test.go") {
 			continue
@@ -63,7 +65,7 @@ func parsePackage(importPath, dir string) (*pkg, error) {
 			return nil, err
 		}
 		p.add(file)
-		p.clusterScoped = append(p.clusterScoped, markedTypes(file, "+genclient:nonNamespaced")...)
+		p.addMarkers(file)
 	}
 	return p, nil
 }
@@ -87,28 +89,38 @@ func (p *pkg) add(file *ast.File) {
 			if n.Names[0].Name == "GroupName" {
 				p.group = new(unquote(n.Values[0].(*ast.BasicLit)))
 			}
+			p.addConstant(n)
 		}
 		return true
 	})
 }
 
-// markedTypes returns the type that follows each comment with a marker. A blank
-// line may stand between them, so the marker is not always in the type's own comment.
-func markedTypes(file *ast.File, marker string) []string {
-	var names []string
-	for _, comment := range file.Comments {
-		if !strings.Contains(comment.Text(), marker) {
-			continue
-		}
-		for _, decl := range file.Decls {
-			d, ok := decl.(*ast.GenDecl)
-			if ok && d.Tok == token.TYPE && d.Pos() > comment.Pos() {
-				names = append(names, d.Specs[0].(*ast.TypeSpec).Name.Name)
-				break
+// addConstant takes both A T = "a" and A = T("a").
+func (p *pkg) addConstant(spec *ast.ValueSpec) {
+	if len(spec.Values) != 1 {
+		return
+	}
+	typ, value := spec.Type, spec.Values[0]
+	if call, ok := value.(*ast.CallExpr); ok && len(call.Args) == 1 {
+		typ, value = call.Fun, call.Args[0]
+	}
+	if literal, ok := value.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+		p.constants[fmt.Sprint(typ)] = append(p.constants[fmt.Sprint(typ)], unquote(literal))
+	}
+}
+
+// addMarkers reads more than a type's own comment, since a blank line may stand after a marker.
+func (p *pkg) addMarkers(file *ast.File) {
+	previous := file.Name.End()
+	for _, decl := range file.Decls {
+		d, ok := decl.(*ast.GenDecl)
+		for _, comment := range file.Comments {
+			if ok && d.Tok == token.TYPE && comment.Pos() > previous && comment.Pos() < d.Pos() {
+				p.markers[d.Specs[0].(*ast.TypeSpec).Name.Name] += comment.Text()
 			}
 		}
+		previous = decl.End()
 	}
-	return names
 }
 
 func unquote(lit *ast.BasicLit) string {

@@ -10,8 +10,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -19,18 +17,16 @@ import (
 // scalars maps Go types to the table's, where their JSON form is not their structure.
 var scalars = map[string]string{
 	"string": "&stringType", "bool": "&booleanType",
-	"int": "&integerType", "int32": "&integerType", "int64": "&integerType", "uint32": "&integerType", "uint64": "&integerType",
+	"int": "&integerType", "int32": "&int32Type", "int64": "&integerType", "uint32": "&integerType", "uint64": "&integerType",
 
 	"k8s.io/apimachinery/pkg/api/resource.Quantity":   "&quantityType",
 	"k8s.io/apimachinery/pkg/util/intstr.IntOrString": "&intOrStringType",
 	"k8s.io/apimachinery/pkg/runtime.RawExtension":    "&anyType",
 	"k8s.io/apimachinery/pkg/apis/meta/v1.FieldsV1":   "&anyType",
-	"k8s.io/apimachinery/pkg/apis/meta/v1.Time":       "&stringType",
-	"k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime":  "&stringType",
+	"k8s.io/apimachinery/pkg/apis/meta/v1.Time":       "&timeType",
+	"k8s.io/apimachinery/pkg/apis/meta/v1.MicroTime":  "&timeType",
 	"k8s.io/apimachinery/pkg/apis/meta/v1.Duration":   "&stringType",
 }
-
-var listMapKey = regexp.MustCompile(`\+(?:k8s:)?listMapKey=(\w+)`)
 
 // table collects the Go source of each struct that a built-in kind reaches.
 type table struct {
@@ -78,7 +74,7 @@ func (t *table) kinds(api module) []string {
 		p := t.load(path.Join(api.path, filepath.Base(filepath.Dir(dir)), version))
 		for name, d := range p.types {
 			if p.group != nil && embeds(d, "TypeMeta") && embeds(d, "ObjectMeta") {
-				rows = append(rows, fmt.Sprintf("{%q, %q, %s},\n", path.Join(*p.group, version), name, t.named(p, name, nil)))
+				rows = append(rows, fmt.Sprintf("{%q, %q, %s, %d},\n", path.Join(*p.group, version), name, t.named(p, name, nil), removedIn(p.markers[name], api)))
 			}
 		}
 	}
@@ -90,8 +86,8 @@ func (t *table) kinds(api module) []string {
 func (t *table) clusterScoped() []string {
 	var rows []string
 	for _, p := range t.packages {
-		for _, name := range p.clusterScoped {
-			if p.group != nil && embeds(p.types[name], "ObjectMeta") {
+		for name, markers := range p.markers {
+			if p.group != nil && strings.Contains(markers, "+genclient:nonNamespaced") && embeds(p.types[name], "ObjectMeta") {
 				rows = append(rows, fmt.Sprintf("{%q, %q},\n", *p.group, name))
 			}
 		}
@@ -126,15 +122,15 @@ func (t *table) load(importPath string) *pkg {
 // reference returns an expression for the type of a field.
 func (t *table) reference(d declaration, field *ast.Field) string {
 	switch e := d.expr.(type) {
-	case *ast.StarExpr:
-		return t.reference(d.with(e.X), field)
+	case *ast.StarExpr: // a pointer to an empty string is not defaulted
+		return strings.Replace(t.reference(d.with(e.X), field), "&Type{Kind: String, Enum", "&Type{Kind: String, Format: NotEmpty, Enum", 1)
 	case *ast.MapType:
 		return fmt.Sprintf("&Type{Kind: Map, Elem: %s}", t.reference(d.with(e.Value), nil))
 	case *ast.ArrayType:
 		if id, ok := e.Elt.(*ast.Ident); ok && id.Name == "byte" {
-			return scalars["string"]
+			return "&base64Type"
 		}
-		return fmt.Sprintf("&Type{Kind: List, Elem: %s, %s}", t.reference(d.with(e.Elt), nil), strategy(field))
+		return fmt.Sprintf("&Type{Kind: List, Elem: %s, %s%s}", t.reference(d.with(e.Elt), nil), strategy(field), listOf("Distinct", distinct(field)))
 	}
 	p, name := t.resolve(d)
 	return t.named(p, name, field)
@@ -156,6 +152,9 @@ func (t *table) named(p *pkg, name string, field *ast.Field) string {
 		t.err = errors.Join(t.err, fmt.Errorf("no type %s in %s", name, p.path))
 		return "nil"
 	}
+	if isEnum.MatchString(p.markers[name]) && p.constants[name] != nil {
+		return "&Type{Kind: String" + listOf("Enum", slices.Compact(slices.Sorted(slices.Values(p.constants[name])))) + "}"
+	}
 	if _, ok := d.expr.(*ast.StructType); !ok {
 		return t.reference(d, field)
 	}
@@ -169,59 +168,32 @@ func (t *table) named(p *pkg, name string, field *ast.Field) string {
 	}
 	if !started {
 		t.structs[variable] = ""
-		fields := t.fields(d)
+		fields, required := t.fields(d)
 		slices.Sort(fields)
-		t.structs[variable] = fmt.Sprintf("Type{Kind: Struct, Name: %q, %sFields: []Field{%s}}", name, atomic, strings.Join(fields, ", "))
+		t.structs[variable] = fmt.Sprintf("Type{Kind: Struct, Package: %q, Name: %q%s, %sFields: []Field{%s}}",
+			path.Base(path.Dir(p.path)), name, listOf("Required", required), atomic, strings.Join(fields, ", "))
 	}
 	return "&" + variable
 }
 
-func (t *table) fields(d declaration) []string {
+func (t *table) fields(d declaration) (fields, required []string) {
 	s, ok := d.expr.(*ast.StructType)
 	if !ok {
 		p, name := t.resolve(d)
 		return t.fields(p.types[name])
 	}
-	var fields []string
 	for _, f := range s.Fields.List {
 		name, _, _ := strings.Cut(tag(f, "json"), ",")
 		switch {
 		case name == "" && len(f.Names) == 0:
-			fields = append(fields, t.fields(d.with(f.Type))...)
+			inlined, needed := t.fields(d.with(f.Type))
+			fields, required = append(fields, inlined...), append(required, needed...)
 		case name != "" && name != "-":
 			fields = append(fields, fmt.Sprintf("{%q, %s}", name, t.reference(d.with(f.Type), f)))
+			if isRequired(f) {
+				required = append(required, name)
+			}
 		}
 	}
-	return fields
-}
-
-// strategy follows the patch tags, as kubectl does. A list's other map keys
-// come after its merge key, and only a port's protocol tells elements apart
-// by itself.
-func strategy(field *ast.Field) string {
-	mergeKey := tag(field, "patchMergeKey")
-	switch {
-	case !strings.Contains(tag(field, "patchStrategy"), "merge"):
-		return "Strategy: Replace"
-	case mergeKey == "":
-		return "Strategy: Set"
-	}
-	keys := []string{fmt.Sprintf("{Name: %q}", mergeKey)}
-	for _, match := range listMapKey.FindAllStringSubmatch(field.Doc.Text(), -1) {
-		key := fmt.Sprintf("{Name: %q, Weak: true}", match[1])
-		if match[1] == "protocol" {
-			key = `{Name: "protocol", Default: "TCP"}`
-		}
-		if match[1] != mergeKey && !slices.Contains(keys, key) {
-			keys = append(keys, key)
-		}
-	}
-	return fmt.Sprintf("Strategy: Keyed, Keys: []Key{%s}", strings.Join(keys, ", "))
-}
-
-func tag(field *ast.Field, key string) string {
-	if field == nil {
-		return ""
-	}
-	return reflect.StructTag(unquote(field.Tag)).Get(key)
+	return fields, required
 }

@@ -2,18 +2,18 @@
   mutations:
   - {name: typo, allow: [near-miss], type: strategicMergePatch, inline: "{kind: Pod, spec: {containers: [{name: prxy, tty: true}]}}"}
   - {type: goTemplate, at: containers, inline: "stdin: true"}
-  error: 'mutations[0] (typo): Pod/prod/web: /spec/containers/[name=prxy]: this container is new and has no image; the list had [app, proxy]; did you mean "proxy"?'
-- name: a later mutation may mend an earlier one
+  error: 'mutations[0] (typo): Pod/prod/web: /spec/containers/[name=prxy]/image: the container has no image; the others are app, proxy; did you mean "proxy"?'
+- name: a later mutation may fix an earlier one
   mutations:
   - {type: strategicMergePatch, inline: "{kind: Pod, spec: {containers: [{name: new}]}}"}
   - {type: strategicMergePatch, inline: "{kind: Pod, spec: {containers: [{name: new, image: a}]}}"}
   want: {Pod/web/spec/containers/0: {name: new, image: a}}
 - name: a container may not lose its image
   mutations: [{type: goTemplate, target: {name: api}, inline: "spec: {template: {spec: {containers: [{name: app}]}}}"}]
-  error: "/containers/[name=app]/image: the container has lost its image"
+  error: "/containers/[name=app]/image: the container has no image"
 - name: two containers may not share a name
   mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: add, path: /spec/containers/-, value: {name: app, image: a}}]}]
-  error: 'another container is named "app"'
+  error: 'two elements have the same name ("app")'
 - name: a wrong type is an error
   mutations: [{type: strategicMergePatch, target: {name: api}, inline: "spec: {replicas: three}"}]
   error: '/spec/replicas: must be an integer, not a string ("three")'
@@ -50,3 +50,32 @@
   - {type: goTemplate, merge: replace, target: {kind: Pod}, inline: "spec: {tolerations: []}"}
   - {type: strategicMergePatch, target: {name: edge}, inline: "spec: {routes: [{$patch: replace}, {id: c}]}"}
   want: {Pod/web/spec/tolerations: [], Router/edge/spec/routes: [{id: c}]}
+- name: a fault that the input had does not count, even with another value
+  input: &faulty "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a, imagePullPolicy: always}]}}"
+  mutations: [{type: strategicMergePatch, at: podSpec, inline: "containers: [{name: first, image: a}, {name: a, imagePullPolicy: never}]"}]
+  want: {Pod/a/spec/containers/1/imagePullPolicy: never}
+- name: the same fault in another place does
+  input: *faulty
+  mutations: [{type: strategicMergePatch, at: podSpec, inline: "containers: [{name: first, image: a, imagePullPolicy: always}]"}]
+  error: '[name=first]/imagePullPolicy: must be one of Always, IfNotPresent, Never, not "always"; did you mean "Always"?'
+- name: a mount that loses its volume is blamed on the mutation that took it
+  mutations:
+  - {type: strategicMergePatch, at: containers, target: {kind: Pod}, inline: "volumeMounts: [{name: data, mountPath: /data}]"}
+  - {name: tidy, type: jsonPatch, target: {kind: Pod}, patches: [{op: remove, path: /spec/volumes}]}
+  - {type: strategicMergePatch, at: containers, target: {kind: Pod}, inline: "tty: true"}
+  error: 'mutations[1] (tidy): Pod/prod/web: /spec/containers/[name=app]/volumeMounts/[mountPath=/data]/name: the pod has no volume named "data"'
+- name: a field at the wrong level is shown its place
+  mutations: [{type: goTemplate, target: {name: api}, inline: "spec: {nodeSelector: {a: b}}"}]
+  error: it belongs under template/spec
+- name: a custom resource is checked against its CRD as the mutations leave that
+  input: |
+    {apiVersion: a.example/v1, kind: A, metadata: {name: a}}
+    ---
+    apiVersion: apiextensions.k8s.io/v1
+    kind: CustomResourceDefinition
+    metadata: {name: as.a.example}
+    spec: {group: a.example, names: {kind: A}, versions: [{name: v1, schema: {openAPIV3Schema: {type: object, properties: {}}}}]}
+  mutations:
+  - {type: goTemplate, target: {kind: A}, inline: "size: 3"}
+  - {type: jsonPatch, target: {name: as.a.example}, patches: [{op: add, path: /spec/versions/0/schema/openAPIV3Schema/properties/size, value: {type: integer}}]}
+  want: {A/a/size: 3}

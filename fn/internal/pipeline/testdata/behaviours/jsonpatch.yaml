@@ -16,6 +16,7 @@
   mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: remove, path: "/spec/containers/[name=prxy]/image"}]}]
   error: '/spec/containers/[name=prxy]: not found: the list has [name=app], [name=proxy]; did you mean "proxy"?'
 - name: a wildcard takes every element, and none of an absent list
+  spec: {allow: [invalid]}
   mutations:
   - type: jsonPatch
     target: {kind: Pod}

@@ -1,0 +1,47 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/tree"
+)
+
+func storageRules() table {
+	typedName := &rules{required: "kind name", fields: fields{"apiGroup": dnsName.test}}
+	return table{
+		"core.PersistentVolumeClaim": {required: "spec"},
+		"core.PersistentVolumeClaimSpec": {
+			required: "accessModes",
+			fields:   fields{"storageClassName": dnsName.test, "volumeAttributesClassName": dnsName.test},
+			whole:    whole(onePodIsAlone, asksForStorage("resources", "requests")),
+		},
+		"core.PersistentVolumeSpec": {
+			required: "accessModes",
+			fields:   fields{"storageClassName": dnsName.test},
+			whole:    whole(onePodIsAlone, asksForStorage("capacity")),
+		},
+		"core.TypedLocalObjectReference": typedName, "core.TypedObjectReference": typedName,
+		"core.CSIPersistentVolumeSource": {required: "driver volumeHandle"},
+		"core.LocalVolumeSource":         {required: "path"},
+	}
+}
+
+func onePodIsAlone(n *node) {
+	modes := n.get("accessModes")
+	isOnePod := func(v any) bool { return tree.Same(v, "ReadWriteOncePod") }
+	if slices.ContainsFunc(modes.list(), isOnePod) && len(slices.DeleteFunc(slices.Clone(modes.list()), isOnePod)) > 0 {
+		modes.invalid("ReadWriteOncePod cannot be given with another mode")
+	}
+}
+
+func asksForStorage(keys ...string) rule {
+	return func(n *node) {
+		for _, key := range keys {
+			n = n.get(key)
+		}
+		if !n.has("storage") {
+			n.get("storage").invalid("a size is needed here, such as 10Gi")
+		}
+		positiveQuantity(n.get("storage"), nil)
+	}
+}
