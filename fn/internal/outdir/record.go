@@ -1,0 +1,82 @@
+package outdir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	recordName   = ".release-fn-files"
+	recordHeader = "# release-fn render wrote these files, and may replace or remove them.\n"
+)
+
+// fileLine matches only the names that we give, so a record cannot reach out of
+// its folder, nor claim a file such as kustomization.yaml.
+var fileLine = regexp.MustCompile(`^(public|private) ([a-z0-9.+-]*_[a-z0-9._+-]*\.yaml)$`)
+
+// record lists the files that we wrote in one folder.
+type record struct {
+	cluster string
+	files   map[string]bool // for each name, whether the file is private
+}
+
+func (r *record) names() []string { return slices.Sorted(maps.Keys(r.files)) }
+
+func (r *record) String() string {
+	var text strings.Builder
+	text.WriteString(recordHeader)
+	if r.cluster != "" {
+		text.WriteString("cluster " + strconv.Quote(r.cluster) + "\n")
+	}
+	for _, name := range r.names() {
+		access := "public "
+		if r.files[name] {
+			access = "private "
+		}
+		text.WriteString(access + name + "\n")
+	}
+	return text.String()
+}
+
+// readRecord returns the record of a folder in root, or nil if it has none.
+func readRecord(root *os.Root, folder string) (*record, error) {
+	name := filepath.Join(folder, recordName)
+	text, err := root.ReadFile(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil //nolint:nilnil // a folder need not have a record
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := &record{files: map[string]bool{}}
+	for i, line := range strings.Split(string(text), "\n") {
+		if !r.addLine(strings.TrimSuffix(line, "\r")) {
+			return nil, fmt.Errorf("%s:%d: the record of written files is damaged; restore it, or delete it and the files that it lists",
+				filepath.Join(root.Name(), name), i+1)
+		}
+	}
+	return r, nil
+}
+
+// addLine reports whether it understood the line.
+func (r *record) addLine(line string) bool {
+	quoted, isCluster := strings.CutPrefix(line, "cluster ")
+	if isCluster {
+		var err error
+		r.cluster, err = strconv.Unquote(quoted)
+		return err == nil
+	}
+	match := fileLine.FindStringSubmatch(line)
+	if match != nil {
+		r.files[match[2]] = match[1] == "private"
+	}
+	return match != nil || line == "" || line[0] == '#'
+}
