@@ -167,7 +167,7 @@ func (d *decoder) fields(given map[string]any, into reflect.Value) {
 			continue
 		}
 		hint := Suggest(key, keys)
-		if key == "mutations" && into.Type() == reflect.TypeFor[ReleaseSpec]() {
+		if key == "mutations" && (into.Type() == reflect.TypeFor[ReleaseSpec]() || into.Type() == reflect.TypeFor[MutationSetSpec]()) {
 			hint = "; it goes beside spec, not inside it"
 		} else if hint == "" {
 			hint = "; the fields here are " + strings.Join(keys, ", ")

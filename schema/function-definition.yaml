@@ -96,6 +96,10 @@ spec:
                   - containers
                   - images
                   type: string
+                extend:
+                  description: The MutationSet to run here, in place of a type. With
+                    from, it is in that source.
+                  type: string
                 from:
                   description: One more document, or more operations, applied last.
                   properties:
@@ -108,15 +112,15 @@ spec:
                       - GitRepository
                       type: string
                     name:
-                      description: The object's name; a template over cluster and
-                        self. Not needed for a File.
+                      description: The object's name; a template over cluster, values
+                        and self. Not needed for a File.
                       type: string
                     namespace:
                       description: Empty, or the Release's namespace.
                       type: string
                     path:
-                      description: The key or the file; a template over cluster and
-                        self.
+                      description: The key or the file; a template over cluster, values
+                        and self.
                       type: string
                     ref:
                       description: For a GitRepository, the revision to read in place
@@ -143,6 +147,10 @@ spec:
                   - kind
                   - path
                   type: object
+                if:
+                  description: A CEL condition over cluster, values and self. If it
+                    is false, the mutation is skipped.
+                  type: string
                 ifExists:
                   description: 'create: what to do if an object has the identity of
                     a new one. Without it, that is an error.'
@@ -261,7 +269,8 @@ spec:
                     for jsonPatch and false for strategicMergePatch and create.
                   type: boolean
                 type:
-                  description: How the change is written.
+                  description: How the change is written. It is required, unless this
+                    entry extends a MutationSet.
                   enum:
                   - jsonPatch
                   - strategicMergePatch
@@ -291,8 +300,11 @@ spec:
                   required:
                   - wave
                   type: object
-              required:
-              - type
+                with:
+                  additionalProperties:
+                    x-kubernetes-preserve-unknown-fields: true
+                  description: 'extend: values for the set.'
+                  type: object
               type: object
             type: array
           spec:
@@ -564,15 +576,15 @@ spec:
                       - GitRepository
                       type: string
                     name:
-                      description: The object's name; a template over cluster and
-                        self. Not needed for a File.
+                      description: The object's name; a template over cluster, values
+                        and self. Not needed for a File.
                       type: string
                     namespace:
                       description: Empty, or the Release's namespace.
                       type: string
                     path:
-                      description: The key or the file; a template over cluster and
-                        self.
+                      description: The key or the file; a template over cluster, values
+                        and self.
                       type: string
                     ref:
                       description: For a GitRepository, the revision to read in place
@@ -603,6 +615,12 @@ spec:
               source:
                 description: The revision that deploy pins.
                 x-kubernetes-preserve-unknown-fields: true
+              values:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                description: The defaults of what templates and CEL see as values.
+                  Any YAML.
+                type: object
               waveAnnotations:
                 description: Whose annotations a syncWave sets. The default is convoy.
                 items:

@@ -13,8 +13,9 @@ const (
 
 // Mutation is one change, made to every object that it targets.
 type Mutation struct {
-	Type     string   `json:"type" is:"required" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave,create,assert" doc:"How the change is written."`
+	Type     string   `json:"type" enum:"jsonPatch,strategicMergePatch,goTemplate,celTransform,syncWave,create,assert" doc:"How the change is written. It is required, unless this entry extends a MutationSet."`
 	Name     string   `json:"name" doc:"What messages call this mutation."`
+	If       string   `json:"if" doc:"A CEL condition over cluster, values and self. If it is false, the mutation is skipped."`
 	Target   *Target  `json:"target" doc:"The objects to change. With none, all of them."`
 	Optional bool     `json:"optional" doc:"Allows a target that matches nothing."`
 	At       string   `json:"at" enum:"podTemplate,podSpec,containers,images" doc:"Runs the mutation on each pod template, pod spec, container or image, wherever the kind keeps them."`
@@ -27,6 +28,9 @@ type Mutation struct {
 	Merge        string        `json:"merge" enum:"replace,strategic" doc:"goTemplate and celTransform: whether lists in the result replace the object's (RFC 7386, the default) or merge by key."`
 	IfExists     string        `json:"ifExists" enum:"keep,replace" doc:"create: what to do if an object has the identity of a new one. Without it, that is an error."`
 	WaveStrategy *WaveStrategy `json:"waveStrategy" doc:"syncWave: the wave."`
+
+	Extend string         `json:"extend" doc:"The MutationSet to run here, in place of a type. With from, it is in that source."`
+	With   map[string]any `json:"with" doc:"extend: values for the set."`
 }
 
 // Target chooses objects. An empty field matches everything.

@@ -42,6 +42,7 @@ type Release struct {
 type ReleaseSpec struct {
 	Cluster          *ClusterValues `json:"cluster" doc:"The values that templates and CEL see as cluster."`
 	ClusterRef       *Reference     `json:"clusterRef" doc:"The Cluster object that holds those values."`
+	Values           map[string]any `json:"values" doc:"The defaults of what templates and CEL see as values. Any YAML."`
 	Allow            []string       `json:"allow" is:"one" enum:"lost-entry,missing-key,near-miss,repeated-key,unknown-field,invalid,broken" doc:"The ids of the errors that are meant anywhere in the Release."`
 	MergeKeys        []MergeKey     `json:"mergeKeys" doc:"How lists in custom resources are merged."`
 	Schemas          []Source       `json:"schemas" doc:"Sources that hold CRDs, or OpenAPI as kustomize's openapi field takes it."`
@@ -74,7 +75,20 @@ type Cluster struct {
 
 // ClusterSpec is the spec of a Cluster.
 type ClusterSpec struct {
+	Values   map[string]any  `json:"values" doc:"Merged over the Release's values. Any YAML."`
 	Metadata map[string]Text `json:"metadata" doc:"Each key is cluster.KEY. Quote booleans and decimals."`
+}
+
+// MutationSet holds mutations that Releases share.
+type MutationSet struct {
+	Header
+	Spec      MutationSetSpec `json:"spec" doc:"The set's values."`
+	Mutations []Mutation      `json:"mutations" doc:"The changes to make, in order."`
+}
+
+// MutationSetSpec is the spec of a MutationSet.
+type MutationSetSpec struct {
+	Values map[string]any `json:"values" doc:"The defaults of its values. Only these keys can be given under with."`
 }
 
 // MergeKey says how one list of a custom resource is merged.
@@ -88,9 +102,9 @@ type MergeKey struct {
 // Source is a text kept outside the Release.
 type Source struct {
 	Kind      string `json:"kind" is:"required" enum:"ConfigMap,Secret,File,GitRepository" doc:"Where the text is."`
-	Name      string `json:"name" doc:"The object's name; a template over cluster and self. Not needed for a File."`
+	Name      string `json:"name" doc:"The object's name; a template over cluster, values and self. Not needed for a File."`
 	Namespace string `json:"namespace" doc:"Empty, or the Release's namespace."`
-	Path      string `json:"path" is:"required" doc:"The key or the file; a template over cluster and self."`
+	Path      string `json:"path" is:"required" doc:"The key or the file; a template over cluster, values and self."`
 	Ref       GitRef `json:"ref" doc:"For a GitRepository, the revision to read in place of its own."`
 }
 

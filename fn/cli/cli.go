@@ -46,12 +46,14 @@ type Process struct {
 // app is one run of the command line.
 type app struct {
 	Process
-	options  pipeline.Options
-	settings []string
-	releases []string
-	results  string
-	network  network
-	started  bool // the command line was understood
+	options    pipeline.Options
+	settings   []string
+	releases   []string
+	valueFiles []string
+	fleet      fleetFlags
+	results    string
+	network    network
+	started    bool // the command line was understood
 	// resultsRefused is set once the file of --results has proved to be an input.
 	resultsRefused atomic.Bool
 }
@@ -63,7 +65,7 @@ func Run(ctx context.Context, process Process) int {
 	root := a.functionCommand()
 	root.AddCommand(
 		a.renderCommand(), a.diffCommand(), a.validateCommand(), a.gatesCommand(), a.deployCommand(),
-		a.deriveCommand(), a.mutationsCommand(), a.schemaCommand(), a.versionCommand(),
+		a.evalCommand(), a.deriveCommand(), a.mutationsCommand(), a.schemaCommand(), a.versionCommand(),
 	)
 	root.SetArgs(append([]string{}, process.Args...))
 	root.SetOut(stdout)
@@ -75,6 +77,9 @@ func Run(ctx context.Context, process Process) int {
 			err = a.protectInputs(paths)
 		}
 		a.started = err == nil
+		if err == nil {
+			err = a.readValues(cmd.Context())
+		}
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)

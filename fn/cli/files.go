@@ -83,3 +83,15 @@ func (a *app) manifestJob(ctx context.Context, paths []string) (pipeline.Job, er
 	}
 	return a.job(ctx, paths)
 }
+
+// readValues reads the files of --values. One that is given twice counts twice, since the last wins.
+func (a *app) readValues(ctx context.Context) error {
+	for _, name := range a.valueFiles {
+		file, err := a.read(ctx, name)
+		if err != nil {
+			return err
+		}
+		a.options.Values = append(a.options.Values, file)
+	}
+	return nil
+}

@@ -23,10 +23,11 @@ func shared(cmd *cobra.Command, add func(*pflag.FlagSet)) {
 func (a *app) addContextFlags(cmd *cobra.Command) {
 	shared(cmd, func(flags *pflag.FlagSet) {
 		flags.StringVar(&a.options.Cluster, "cluster", "", "use the Cluster called `NAME` in place of the Release's own")
-		flags.StringArrayVar(&a.settings, "set", nil, "set a cluster value, as `KEY=VALUE`")
+		flags.StringArrayVar(&a.settings, "set", nil, "set cluster.KEY, or with values.a.b for KEY a value, as `KEY=VALUE`")
 		flags.BoolVar(&a.options.Strict, "strict", false, "make every warning an error")
 		flags.StringVar(&a.results, "results", "", "also write the results to `FILE`, as YAML")
 	})
+	cmd.Flags().StringArrayVar(&a.valueFiles, "values", nil, "merge the values of `FILE` over the Release's and the Cluster's")
 }
 
 func (a *app) addReleaseFlag(cmd *cobra.Command) {

@@ -67,7 +67,7 @@ func (a *app) protectInputs(paths []string) error {
 	if isSameFile(a.Stdin, target) {
 		return refuse(manifest.Stdin)
 	}
-	for _, path := range slices.Concat(paths, a.releases, []string{a.network.caFile}) {
+	for _, path := range slices.Concat(paths, a.releases, a.valueFiles, []string{a.network.caFile}) {
 		names, _ := expand(path) // reading it will give the error
 		for _, name := range names {
 			if err := a.options.CheckFile(name); err != nil {

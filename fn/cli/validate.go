@@ -11,6 +11,7 @@ func (a *app) validateCommand() *cobra.Command {
 		Use:   "validate FILE...",
 		Short: "Check Releases without any objects",
 		Long: `Validate reports every fault of the Releases in the files, each with its line.
+It checks each against every Cluster there.
 A source or Cluster that is not among the files is taken on trust. It prints
 nothing if all is well.`,
 		Args: cobra.MinimumNArgs(1),

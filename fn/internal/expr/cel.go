@@ -33,6 +33,7 @@ var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
 // variableTypes are the types of the top-level names. Any other name may hold anything.
 var variableTypes = map[string]*cel.Type{
 	"cluster": cel.MapType(cel.StringType, cel.StringType),
+	"values":  cel.MapType(cel.StringType, cel.DynType),
 	"self":    cel.MapType(cel.StringType, cel.DynType),
 	"object":  cel.MapType(cel.StringType, cel.DynType),
 	"status":  cel.IntType,

@@ -18,7 +18,7 @@ type address func(image string) (*url.URL, error)
 
 // address compiles a URL, which may be a template over cluster, self and more names.
 func (e entry) address(text string, path tree.Path, more ...string) address {
-	template, fault := expr.ParseTemplate(text, append(more, "cluster", "self"))
+	template, fault := expr.ParseTemplate(text, append(more, "cluster", "values", "self"))
 	if fault != nil {
 		e.failf(path, "%s", fault.Text(report.SecretObject))
 		return nil

@@ -37,7 +37,7 @@ func (e entry) security() check {
 		e.failf(path, "give either url or from")
 	} else if s.URL != "" {
 		s.address = e.address(s.URL, path.Child("url"), "image")
-		template, fault := expr.ParseTemplate(s.URL, append(tree.Keys(e.sources.Variables), "image", "cluster", "self"))
+		template, fault := expr.ParseTemplate(s.URL, append(tree.Keys(e.sources.Variables), "image", "cluster", "values", "self"))
 		s.perImage = fault == nil && template.Reads.Touches("image")
 	}
 	for _, from := range s.From {

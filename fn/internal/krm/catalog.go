@@ -120,7 +120,7 @@ func inItsGroup(ref report.Ref) bool {
 		return group == ""
 	case "CustomResourceDefinition":
 		return group == "apiextensions.k8s.io"
-	case "Cluster", "Gate", "GateSet", "Blocklist", "Kptfile":
+	case "Cluster", "MutationSet", "Gate", "GateSet", "Blocklist", "Kptfile":
 		return IsOurs(ref) || IsKptfile(ref)
 	}
 	return true

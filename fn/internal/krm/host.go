@@ -80,7 +80,7 @@ func IsLocalConfig(object tree.Map) bool {
 // only to support one. Other projects use the same kinds in other groups.
 func IsOurs(ref report.Ref) bool {
 	switch ref.Kind {
-	case "Release", "GatedRelease", "Cluster", "Gate", "GateSet", "Blocklist":
+	case "Release", "GatedRelease", "Cluster", "MutationSet", "Gate", "GateSet", "Blocklist":
 		group, _ := ref.GroupVersion()
 		return group == schema.Group || group == schema.ConvoyGroup
 	}

@@ -164,8 +164,11 @@ func (o Object) withoutControllerFields(ours []string, topLevel ...string) Objec
 	if spec, ok := o.Value["spec"].(tree.Map); ok {
 		spec = maps.Clone(spec)
 		maps.DeleteFunc(spec, func(key string, v any) bool {
-			if key == "source" {
+			switch key {
+			case "source":
 				return tree.Get(v, "git") == nil
+			case "values":
+				return tree.At[tree.Map](v) == nil
 			}
 			return !slices.Contains(ours, key) && schema.Nearest(key, ours) == ""
 		})

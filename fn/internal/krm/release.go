@@ -1,7 +1,6 @@
 package krm
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -29,6 +28,7 @@ func DecodeRelease(o Object) (*Release, report.Results) {
 			results = append(results, o.Errorf(tree.Path{"spec", "clusterRef"}, "give cluster or clusterRef, not both"))
 		}
 	}
+	results = append(results, o.CheckValues("spec", "values")...)
 	return r, append(results, o.checkSpelling(r.Metadata.Labels, "metadata", "labels")...)
 }
 
@@ -67,43 +67,6 @@ func textMap(values map[string]schema.Text) tree.Map {
 		m[key] = string(v)
 	}
 	return m
-}
-
-// Cluster returns what templates and CEL see as cluster: the values of the
-// Cluster with the name given, or else the Release's own choice.
-func (r *Release) Cluster(catalog *Catalog, name string) (tree.Map, error) {
-	reference := cmp.Or(r.Spec.ClusterRef, &schema.Reference{})
-	name = cmp.Or(name, reference.Name)
-	if name == "" {
-		inline := cmp.Or(r.Spec.Cluster, &schema.ClusterValues{})
-		values := textMap(inline.Metadata)
-		if inline.Name != "" {
-			values["name"] = inline.Name
-		}
-		return values, nil
-	}
-	return FindCluster(catalog, cmp.Or(reference.Namespace, r.Metadata.Namespace), name)
-}
-
-// FindCluster returns the values and the name of a Cluster.
-func FindCluster(catalog *Catalog, namespace, name string) (tree.Map, error) {
-	o, err := catalog.Find("Cluster", namespace, name)
-	if err != nil {
-		return nil, err
-	}
-	values, results := DecodeCluster(o)
-	if results != nil {
-		return nil, results
-	}
-	values["name"] = name
-	return values, nil
-}
-
-// DecodeCluster returns the values of a Cluster object.
-func DecodeCluster(o Object) (tree.Map, report.Results) {
-	var cluster schema.Cluster
-	results := o.withoutControllerFields(schema.KeysOf[schema.ClusterSpec]()).Decode(&cluster)
-	return textMap(cluster.Spec.Metadata), append(results, o.checkSpelling(cluster.Spec.Metadata, "spec", "metadata")...)
 }
 
 // ReleasesAmong returns the Releases in our groups, or else those of any group.

@@ -65,3 +65,17 @@ func (s *Stream) Follow(i int, edit Edit, added []Added) Edit {
 	}
 	return Edit{Text: text.String()}
 }
+
+// Alone returns the object of an item, after an edit that makes it hold v, as a YAML document of its own.
+func (d *Document) Alone(edit Edit, v tree.Map) string {
+	if d.isJSON || d.form == jsonEntry {
+		return Encode(v)
+	}
+	text := ended(d.Item, edit)
+	if d.form != dashEntry {
+		return text
+	}
+	column := d.dashColumn()
+	dash := lineStart(text, skipBlank(text, 0)) + column
+	return shift(text[:dash]+" "+text[dash+1:], -column-2, newlineOf(text))
+}

@@ -1,8 +1,11 @@
 package mutation
 
 import (
+	"context"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -18,6 +21,10 @@ func (c *compiler) parseTemplate(text string) (*expr.Template, *report.Fault) {
 	}
 	t.AllowMissing = c.entry.allows(report.MissingKey)
 	c.reads = append(c.reads, t.Reads...)
+	c.rehearse(t.Reads, func(variables tree.Map) *report.Fault {
+		_, fault := t.Execute(variables)
+		return fault
+	})
 	return t, nil
 }
 
@@ -33,8 +40,29 @@ func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 	e, fault := expr.CompileCEL(t.Text, start, c.names)
 	if fault == nil {
 		c.reads = append(c.reads, e.Reads...)
+		c.rehearse(e.Reads, func(variables tree.Map) *report.Fault {
+			_, fault := e.Evaluate(context.Background(), variables) // its cost is limited
+			return fault
+		})
 	}
 	return e, fault
+}
+
+// ofTheCluster finds, in the message of a fault, that its cause is a value and not the object.
+var ofTheCluster = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(^|`|^\\{\\{ )\\$?\\.?(cluster|values)[.\\[]") })
+
+// rehearse runs some code with no real object, and reports a fault that any object would meet.
+func (c *compiler) rehearse(reads expr.Reads, run func(variables tree.Map) *report.Fault) {
+	if !c.options.Rehearse || c.entry.off || c.From != nil && c.From.Kind == "Secret" || reads.Others() || c.Target != nil && c.Target.When != "" {
+		return
+	}
+	variables := tree.Clone(c.sources.Variables)
+	variables["object"] = tree.Map{"apiVersion": "v1", "kind": "Any", "metadata": tree.Map{"name": "any", "namespace": "any"}}
+	variables["item"] = tree.Map{"name": "any", "image": "any"}
+	fault := run(variables)
+	if fault != nil && (!reads.Touches("object") && !reads.Touches("item") || ofTheCluster().MatchString(fault.Error())) {
+		c.failf(nil, "%v", fault)
+	}
 }
 
 // refuseUnmarkedTemplate reports whether a document reads our names in an action
@@ -47,7 +75,7 @@ func (c *compiler) refuseUnmarkedTemplate(t text) bool {
 	if parsed, err := manifest.Patches(t.File, ""); err == nil {
 		written = parsed
 	}
-	if !holdsAction(written, []string{"cluster", "self", "object", "item"}) {
+	if !holdsAction(written, []string{"cluster", "values", "self", "object", "item"}) {
 		return false
 	}
 	c.failf(t.path, "this looks like a template: set template: true to run it, or template: false to keep its {{ }} as text")

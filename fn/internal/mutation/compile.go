@@ -1,9 +1,7 @@
 package mutation
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -67,6 +65,10 @@ type Options struct {
 	Partial bool
 	// InPlace says that the input may be the output of an earlier run, as it is under kpt.
 	InPlace bool
+	// Rehearse tries the templates and expressions on a stand-in object, to find the values that they lack.
+	Rehearse bool
+	// Probe, if set, runs in place of the Release's mutations.
+	Probe *Probe
 }
 
 // sourcesAtOnce bounds how many mutations are compiled, and so how many Git
@@ -77,17 +79,19 @@ const sourcesAtOnce = 8
 // reads its sources. The program is of no use if the results hold an error.
 func Compile(ctx context.Context, release *krm.Release, sources source.Scope, options Options) (*Program, report.Results) {
 	p := &Program{release: release, inPlace: options.InPlace}
-	for i, m := range release.Mutations {
-		p.Entries = append(p.Entries, &Entry{
-			Mutation: m, Label: fmt.Sprintf("mutations[%d] (%s)", i, cmp.Or(m.Name, m.Type)), order: i,
-			place: place{release.Object, tree.Path{"mutations", strconv.Itoa(i)}, sources}, allowed: slices.Concat(release.Spec.Allow, m.Allow),
-		})
+	flat := flattener{options: options, values: tree.At[tree.Map](sources.Variables, "values")}
+	top := enclosure{place: place{release.Object, nil, sources}, allowed: release.Spec.Allow}
+	if options.Probe != nil {
+		flat.entries = []*Entry{options.Probe.entry(top.place)}
+	} else {
+		flat.list(ctx, top, release.Mutations)
 	}
+	p.Entries, p.Reads = flat.entries, flat.reads
 	compilers := make([]compiler, len(p.Entries))
 	var group errgroup.Group
 	group.SetLimit(sourcesAtOnce)
 	for i, e := range p.Entries {
-		compilers[i] = compiler{validation: validation{Program: p, place: e.place, options: options}, Mutation: e.Mutation, entry: e}
+		compilers[i] = compiler{validation: validation{Program: p, place: e.place, options: options, skipsSources: e.off}, Mutation: e.Mutation, entry: e}
 		group.Go(func() error {
 			compilers[i].compile(ctx)
 			return nil
@@ -96,9 +100,12 @@ func Compile(ctx context.Context, release *krm.Release, sources source.Scope, op
 	spec := validation{Program: p, place: place{release.Object, tree.Path{"spec"}, sources}, options: options}
 	spec.compileShapes(ctx)
 	_ = group.Wait() // faults are gathered in the compilers
-	results := spec.results
+	results := append(flat.results, spec.results...)
 	for _, c := range compilers {
-		p.rules, results = append(p.rules, c.rules...), append(results, c.results...)
+		if !c.entry.off {
+			p.rules = append(p.rules, c.rules...)
+		}
+		results = append(results, c.results...)
 		p.Reads, p.quoted = append(p.Reads, c.reads...), append(p.quoted, c.quoted...)
 	}
 	p.index, p.stages = newIndex(p.rules), stagesOf(p.rules)
@@ -132,7 +139,7 @@ var fieldsOf = map[string][]string{
 }
 
 func (c *compiler) compile(ctx context.Context) {
-	c.names = []string{"cluster", "self", expr.OthersName}
+	c.names = []string{"cluster", "values", "self", expr.OthersName}
 	if c.Type != schema.Create || c.Target != nil {
 		c.names = append(c.names, "object")
 	}
@@ -141,12 +148,16 @@ func (c *compiler) compile(ctx context.Context) {
 	}
 	main := &rule{mutation: c.entry, at: c.At, optional: c.Optional, target: c.compileTarget(c.Target, tree.Path{"target"})}
 	inTarget := len(c.reads) // a condition copies nothing
+	if c.options.Probe != nil {
+		c.probe(main)
+		return
+	}
 	own, known := fieldsOf[c.Type]
 	if !known {
 		return
 	}
 	given := c.given()
-	for _, field := range []string{"at", "patches", "inline", "from", "template", "merge", "ifExists", "waveStrategy"} {
+	for _, field := range []string{"at", "patches", "inline", "from", "template", "merge", "ifExists", "waveStrategy", "with"} {
 		if given[field] != nil && !slices.Contains(own, field) {
 			c.failf(tree.Path{field}, "a %s has no such field; it takes %s", c.Type, report.List(own))
 		}

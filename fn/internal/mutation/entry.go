@@ -21,9 +21,11 @@ type Entry struct {
 	order int
 	// allowed are the ids in its own allow, and in those around it.
 	allowed []string
+	// off is set if its condition, or one around it, is false.
+	off bool
 }
 
-// place is a part of a Release, with the scope in which its sources and variables are found.
+// place is a part of a Release or MutationSet, with the scope in which its sources and variables are found.
 type place struct {
 	owner   krm.Object
 	path    tree.Path

@@ -16,6 +16,8 @@ type Outcome struct {
 	Value   tree.Map
 	Steps   []Step
 	Results report.Results
+	// Readings are those of a probe.
+	Readings []Reading
 	// Write is set if a mutation created the object, and gives its text for a value.
 	Write func(tree.Map, manifest.Quoting) string
 	// Followers are the created objects that come after it.
@@ -36,6 +38,9 @@ func (o Outcome) Privacy() report.Privacy {
 	return report.Public
 }
 
+// HoldsSecret reports whether the object is, or holds, a Secret.
+func (o Outcome) HoldsSecret() bool { return holdsSecret(o.Value) }
+
 // finish checks what the mutations made of a subject, and settles what to write for it.
 func (p *Pass) finish(s *subject) {
 	switch {
@@ -48,5 +53,5 @@ func (p *Pass) finish(s *subject) {
 }
 
 func (s *subject) outcome() Outcome {
-	return Outcome{Source: s.source, Ref: s.shownRef(), Value: s.final, Steps: s.steps, Results: s.results, Write: s.write}
+	return Outcome{Source: s.source, Ref: s.shownRef(), Value: s.final, Steps: s.steps, Results: s.results, Readings: s.readings, Write: s.write}
 }

@@ -73,7 +73,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 // variables returns the context of a template or expression that reads some of it.
 func (s *scope) variables(reads expr.Reads) tree.Map {
 	outer := s.rule.mutation.sources.Variables
-	variables := tree.Map{"cluster": outer["cluster"], "self": outer["self"], "object": s.current}
+	variables := tree.Map{"cluster": outer["cluster"], "values": outer["values"], "self": outer["self"], "object": s.current}
 	if s.rule.readsOthers {
 		variables[expr.OthersName] = others{s.pass.others, s}
 	}

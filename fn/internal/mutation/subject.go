@@ -31,6 +31,7 @@ type subject struct {
 	steps    []Step
 	replaced []replacement
 	results  report.Results
+	readings []Reading
 	// past are the identities that it had before each change of identity.
 	past []report.Ref
 	// proposed are the objects that a create has just given for it, and followers those that have joined the set.

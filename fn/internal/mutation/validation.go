@@ -20,7 +20,9 @@ type validation struct {
 	*Program
 	place
 	options Options
-	results report.Results
+	// skipsSources is set for a mutation that is switched off, whose sources need not be there.
+	skipsSources bool
+	results      report.Results
 }
 
 func (a *validation) failf(path tree.Path, format string, args ...any) {
@@ -61,6 +63,9 @@ func (a *validation) read(ctx context.Context, s schema.Source, path ...string) 
 	}
 	var content source.Content
 	err := a.sources.Check(s)
+	if err == nil && a.skipsSources {
+		return text{}, false
+	}
 	if err == nil {
 		content, err = a.sources.Read(ctx, s)
 	}

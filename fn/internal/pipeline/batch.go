@@ -60,7 +60,7 @@ func (b *batch) noteUnreadable(err error) bool {
 
 func (b *batch) item(i int, doc *manifest.Document) manifest.Edit {
 	o := krm.At(doc)
-	v := o.Value
+	v, firstObject := o.Value, len(b.Objects)
 	if doc.Value != nil {
 		v = b.object(o)
 	}
@@ -72,6 +72,16 @@ func (b *batch) item(i int, doc *manifest.Document) manifest.Edit {
 		v = tree.With(v, b.appendAdded(slices.Clone(tree.At[[]any](v, "items"))), "items")
 	}
 	edit := b.edit(doc, o, v)
+	for n := firstObject; n < len(b.Objects); n++ {
+		rendered := &b.Objects[n]
+		switch {
+		case rendered.Text != "":
+		case tree.Same(rendered.Value, v):
+			rendered.Text = doc.Alone(edit, v)
+		default: // a member of a list that could not be cut
+			rendered.Text = manifest.Encode(rendered.Value)
+		}
+	}
 	if b.added != nil {
 		edit, b.added = b.input.Stream.Follow(i, edit, b.added), nil
 	}
@@ -136,6 +146,9 @@ func (b *batch) takeFollowers(outcome mutation.Outcome) {
 	for _, follower := range outcome.Followers {
 		if v := b.take(follower); v != nil {
 			b.added = append(b.added, manifest.Added{Value: v, Text: follower.Write(v, b.pass)})
+			if b.outputs.WithObjects {
+				b.Objects[len(b.Objects)-1].Text = b.added[len(b.added)-1].Text
+			}
 		}
 	}
 }
@@ -164,7 +177,22 @@ func (b *batch) take(outcome mutation.Outcome) tree.Map {
 	if local && !b.input.Files.Function {
 		return nil
 	}
+	if b.outputs.WithObjects && outcome.Value != nil {
+		b.Objects = append(b.Objects, rendered(outcome))
+	}
 	return outcome.Value
+}
+
+// rendered leaves the text to be filled in.
+func rendered(outcome mutation.Outcome) Rendered {
+	r := Rendered{Ref: manifest.RefOf(outcome.Value), Shown: outcome.Ref, Value: outcome.Value, Privacy: outcome.Privacy()}
+	if r.Privacy == report.Public {
+		r.Shown = r.Ref
+	}
+	if outcome.HoldsSecret() {
+		r.Privacy = max(r.Privacy, report.SecretObject)
+	}
+	return r
 }
 
 func (b *batch) list(o krm.Object) tree.Map {

@@ -16,17 +16,23 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/web"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // Options are the caller's choices, which no Release can make.
 type Options struct {
 	// Cluster names a Cluster to use in place of the Release's own.
 	Cluster string
-	// Set overrides cluster values.
+	// Values are files of values, which go over the Cluster's.
+	Values []manifest.File
+	// Set overrides a key of cluster, or with the prefix "values." a value.
 	Set map[string]string
+	// Probe, if set, runs in place of the mutations.
+	Probe *mutation.Probe
 	// Strict makes every warning an error.
 	Strict bool
 	// Enforce makes a gate that blocks an error, whatever the Release's policy.
@@ -71,15 +77,30 @@ func isEntangled(err error) bool {
 
 func attempt(ctx context.Context, job Job, cut func(...manifest.File) *manifest.Stream) (*Result, error) {
 	input, err := read(job.Files, cut)
-	var plan *Plan
-	if err == nil {
-		plan, err = input.Compile(ctx, job.Options)
+	if err != nil {
+		return &Result{Input: input}, err
 	}
+	return input.run(ctx, job)
+}
+
+// run compiles the job's Release, and runs it. It returns a result even with an error.
+func (in *Input) run(ctx context.Context, job Job) (*Result, error) {
+	plan, err := in.Compile(ctx, job.Options)
 	if err != nil {
 		// A list that cannot be cut can make any lookup fail, so say that first.
-		return &Result{Input: input, Plan: plan}, cmp.Or(input.catalog.Entangled(), err)
+		return &Result{Input: in, Plan: plan}, cmp.Or(in.catalog.Entangled(), err)
 	}
-	return plan.run(ctx, input, job.Outputs)
+	return plan.run(ctx, in, job.Outputs)
+}
+
+// Evaluate runs a job's probe on the objects as they came. It needs no Release.
+func Evaluate(ctx context.Context, job Job) *Result {
+	objects, _ := readObjects(job.Support) // the run reports a fault
+	if len(krm.ReleasesAmong(objects)) == 0 {
+		job.Support = append(job.Support, manifest.File{Name: "eval", Text: "{apiVersion: " + schema.APIVersion + ", kind: Release}"})
+	}
+	job.WithOutcomes = true
+	return Mutate(ctx, job)
 }
 
 // Render runs the mutations, then judges the gates once and adds their results.

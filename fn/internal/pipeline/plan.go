@@ -12,7 +12,6 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/source"
 	"github.com/release-fn/release-fn/fn/internal/tree"
-	"github.com/release-fn/release-fn/schema"
 )
 
 // Plan is a Release compiled for one cluster, with its sources read. It is safe for concurrent use.
@@ -72,34 +71,20 @@ func (p *Plan) compile(ctx context.Context, how mutation.Options) {
 	} else if err != nil && (!how.Partial || !errors.Is(err, krm.ErrNotFound)) {
 		p.Results = append(p.Results, p.Release.Object.Errorf(tree.Path{"spec", "clusterRef"}, "%v", err))
 	}
-	cluster, how.Partial = tree.Clone(cluster), how.Partial || err != nil
-	for key, value := range p.Options.Set {
-		cluster[key] = value
-	}
-	p.Sources.Variables = tree.Map{"cluster": cluster, "self": p.Release.Self()}
+	how.Partial, how.Probe = how.Partial || err != nil, p.Options.Probe
+	layers, faults := p.Options.layers(p.Release.Spec.Values, cluster)
+	p.Results = append(p.Results, faults...)
+	p.Sources.Variables = tree.Map{"cluster": p.Options.clusterKeys(cluster), "values": layers.merged(), "self": p.Release.Self()}
 
 	var mutationFaults, gateFaults report.Results
 	p.Program, mutationFaults = mutation.Compile(ctx, p.Release, p.Sources, how)
 	p.Gates, gateFaults = gate.Compile(p.Release, p.Sources, p.policyScope, p.Options.Gates)
 	results := slices.Concat(p.Results, mutationFaults, gateFaults, deploy.Validate(p.Release))
 	if !results.Failed() {
-		results = append(results, p.checkSettings()...)
+		results = append(results, p.checkSettings(layers)...)
 	}
 	slices.SortStableFunc(results, func(a, b report.Result) int { return a.Line - b.Line })
 	p.Results = results.WithoutEchoes()
-}
-
-// checkSettings refuses a key of --set that nothing reads, if it nearly is one that is read.
-func (p *Plan) checkSettings() (results report.Results) {
-	reads := slices.Concat(p.Program.Reads, p.Sources.Reads())
-	for _, key := range tree.Keys(p.Options.Set) {
-		near := schema.NearMiss(key, reads.Under("cluster"))
-		if near != "" && !reads.Touches("cluster", key) && !p.Program.AllowsAnywhere(report.NearMiss) {
-			fault := report.Faultf("--set gives %q, which the Release never reads; did you mean %q?", key, near).WithID(report.NearMiss)
-			results = append(results, report.Result{Severity: report.Error, Cause: fault, ID: fault.ID})
-		}
-	}
-	return results
 }
 
 // NeedsObjects reports whether a gate looks at the objects.

@@ -21,18 +21,17 @@ func (p *Plan) policyScope(set krm.Object) (source.Scope, error) {
 		dir := filepath.Dir(file)
 		return file != releaseFile && (within(policyDir, dir) == "." || !releaseHasDir || !filepath.IsLocal(within(releaseDir, dir)))
 	})
-	cluster := tree.Map{}
+	var cluster krm.Cluster
 	if p.Options.Cluster != "" {
-		values, err := krm.FindCluster(catalog, "", p.Options.Cluster)
+		var err error
+		cluster, err = krm.FindCluster(catalog, "", p.Options.Cluster)
 		if err != nil && !errors.Is(err, krm.ErrNotFound) {
 			return source.Scope{}, err
 		}
-		cluster = tree.With(values, p.Options.Cluster, "name")
+		cluster.Metadata = tree.With(cluster.Metadata, p.Options.Cluster, "name")
 	}
-	for key, value := range p.Options.Set {
-		cluster[key] = value
-	}
-	variables := tree.Map{"cluster": cluster, "self": tree.Map{}}
+	layers, _ := p.Options.layers(nil, cluster) // the plan reports their faults
+	variables := tree.Map{"cluster": p.Options.clusterKeys(cluster), "values": layers.merged(), "self": tree.Map{}}
 	return source.Scope{Catalog: catalog, Namespace: set.Ref.Namespace, Dir: policyDir, Variables: variables, Shared: p.Sources.Shared}, nil
 }
 

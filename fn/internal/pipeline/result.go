@@ -13,11 +13,23 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
 // Outputs say what a run is to gather beside its edits. Each costs time or memory.
 type Outputs struct {
-	WithDigest, WithEffects, WithOutcomes bool
+	WithDigest, WithEffects, WithOutcomes, WithObjects bool
+}
+
+// Rendered is one object of the output.
+type Rendered struct {
+	// Ref is its identity, and Shown what a message may call it.
+	Ref, Shown report.Ref
+	Value      tree.Map
+	// Text is a YAML document that holds just this object.
+	Text string
+	// Privacy is raised if it is or holds a Secret, or any of its values may have come from one.
+	Privacy report.Privacy
 }
 
 // Result is what a plan made of an input.
@@ -36,6 +48,7 @@ type Result struct {
 type gathered struct {
 	Effects  [][]mutation.Effect
 	Outcomes []mutation.Outcome
+	Objects  []Rendered
 
 	digests []string
 	images  []gate.Image // if a gate needs them
@@ -43,6 +56,7 @@ type gathered struct {
 
 func (g *gathered) append(more gathered) {
 	g.Effects, g.Outcomes = append(g.Effects, more.Effects...), append(g.Outcomes, more.Outcomes...)
+	g.Objects = append(g.Objects, more.Objects...)
 	g.digests, g.images = append(g.digests, more.digests...), append(g.images, more.images...)
 }
 

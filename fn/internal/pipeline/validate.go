@@ -2,6 +2,9 @@ package pipeline
 
 import (
 	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -22,9 +25,9 @@ func Validate(ctx context.Context, files []manifest.File, options Options) repor
 	for _, o := range objects {
 		switch {
 		case releases[o.Ref]:
-			plan := newPlan(o, krm.NewCatalog(objects, nil), options)
-			plan.compile(ctx, mutation.Options{Partial: true})
-			results = append(results, plan.Results...)
+			results = append(results, validateRelease(ctx, o, krm.NewCatalog(objects, nil), options)...)
+		case krm.IsOurs(o.Ref) && o.Ref.Kind == "MutationSet":
+			results = append(results, mutation.CheckSet(ctx, o, options.scope(krm.NewCatalog(objects, nil)))...)
 		case krm.IsOurs(o.Ref) && o.Ref.Kind == "Cluster":
 			_, faults := krm.DecodeCluster(o)
 			results = append(results, faults...)
@@ -43,4 +46,26 @@ func Validate(ctx context.Context, files []manifest.File, options Options) repor
 		results.Strict()
 	}
 	return results.Distinct()
+}
+
+// validateRelease compiles a Release for each Cluster, or by itself if there is none.
+func validateRelease(ctx context.Context, o krm.Object, catalog *krm.Catalog, options Options) report.Results {
+	options.Git = options.scope(catalog).Git
+	compile := func(cluster string, rehearse bool) report.Results {
+		options.Cluster = cluster
+		plan := newPlan(o, catalog, options)
+		plan.compile(ctx, mutation.Options{Partial: true, Rehearse: rehearse})
+		return plan.Results
+	}
+	chosen := options.Cluster
+	names, _ := clustersIn(catalog, labels.Everything()) // with none, the Release is checked alone
+	own := compile(chosen, slices.Contains(names, chosen))
+	if chosen != "" || own.Failed() || names == nil {
+		return own
+	}
+	var shared sharedResults
+	for i, name := range names {
+		shared.add(i, compile(name, true))
+	}
+	return shared.results(names)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // Scope is where the sources of one owner are found. It is safe for concurrent use.
@@ -22,6 +23,9 @@ type Scope struct {
 	Dir string
 	// Variables are the top-level names of the templates in a source's name or path, and in a gate's URL.
 	Variables tree.Map
+
+	// repository, if set, is the Git source that the owner was read from. Its files are there too.
+	repository *schema.Source
 
 	*Shared
 }
@@ -55,7 +59,19 @@ func (s *Shared) Reads() expr.Reads {
 // are found beside that object's own, if it came from a file.
 func (s Scope) Beside(owner krm.Object) Scope {
 	if dir, isFile := FolderOf(owner); isFile {
-		s.Dir = dir
+		s.Dir, s.repository = dir, nil
+	}
+	return s
+}
+
+// Inside returns the scope for an owner that was read from a source, whose files are beside it there.
+func (s Scope) Inside(from schema.Source) Scope {
+	from, _ = s.resolve(from) // it has been read
+	switch from.Kind {
+	case "File":
+		s.Dir = filepath.Join(s.Dir, filepath.Dir(from.Path))
+	case "GitRepository":
+		s.repository = &from
 	}
 	return s
 }

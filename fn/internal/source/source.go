@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type Content struct {
 	Privacy report.Privacy
 }
 
-var templateNames = []string{"cluster", "self"}
+var templateNames = []string{"cluster", "values", "self"}
 
 // Check returns what is wrong with a source, without reading it.
 func (s Scope) Check(from schema.Source) error {
@@ -52,10 +53,9 @@ func (s Scope) Check(from schema.Source) error {
 
 // Read returns the text of a source that Check has passed.
 func (s Scope) Read(ctx context.Context, from schema.Source) (content Content, err error) {
-	for _, text := range []*string{&from.Name, &from.Path} {
-		if *text, err = s.expand(*text); err != nil {
-			return content, err
-		}
+	from, err = s.resolve(from)
+	if err != nil {
+		return content, err
 	}
 	switch from.Kind {
 	case "File":
@@ -77,6 +77,22 @@ func (s Scope) Read(ctx context.Context, from schema.Source) (content Content, e
 		content.File, err = manifest.Read(from.Kind+"/"+from.Name+"/"+from.Path, strings.NewReader(text))
 	}
 	return content, err
+}
+
+// resolve runs the templates of a source, and finds a file in the owner's repository if it has one.
+func (s Scope) resolve(from schema.Source) (_ schema.Source, err error) {
+	for _, text := range []*string{&from.Name, &from.Path} {
+		*text, err = s.expand(*text)
+		if err != nil {
+			return from, err
+		}
+	}
+	if from.Kind == "File" && s.repository != nil {
+		beside := *s.repository
+		beside.Path = path.Join(path.Dir(beside.Path), from.Path)
+		return beside, nil
+	}
+	return from, nil
 }
 
 func (s Scope) expand(text string) (string, error) {
