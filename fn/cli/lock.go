@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
+	"github.com/release-fn/release-fn/fn/internal/filelock"
 )
 
 // lock waits until no other run is editing a file. A write replaces the file, so
@@ -14,29 +14,7 @@ func lock(name string) (unlock func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	name = filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".lock")
-	for {
-		held, err := lockedfile.OpenFile(name, os.O_RDWR|os.O_CREATE, 0o666)
-		if err != nil {
-			return nil, err
-		}
-		if isSameFile(held, name) {
-			return func() { release(held, name) }, nil
-		}
-		// The run before this one removed the file that this one waited for.
-		if err := held.Close(); err != nil {
-			return nil, err
-		}
-	}
-}
-
-// release ignores errors, since a lock file that stays behind does no harm.
-func release(held *lockedfile.File, name string) {
-	err := os.Remove(name)
-	_ = held.Close()
-	if err != nil {
-		_ = os.Remove(name) // Windows removes only a file that nobody has open
-	}
+	return filelock.Hold(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".lock"))
 }
 
 // isSameFile reports whether a stream is the named file.

@@ -67,3 +67,18 @@ func plainRune(r rune) rune {
 	}
 	return '-'
 }
+
+// fileNames returns each object's file name. Objects that would share one are numbered, in order.
+func fileNames(objects []Object) []string {
+	names := make([]string, len(objects))
+	uses := make(map[string]int, len(objects))
+	for i, object := range objects {
+		stem := fileStem(object.Ref)
+		uses[stem]++
+		if uses[stem] > 1 {
+			stem = fmt.Sprintf("%s+%d", stem, uses[stem])
+		}
+		names[i] = stem + ".yaml"
+	}
+	return names
+}

@@ -30,6 +30,26 @@ type record struct {
 
 func (r *record) names() []string { return slices.Sorted(maps.Keys(r.files)) }
 
+// lists reports whether a file is ours. A nil record lists none.
+func (r *record) lists(name string) bool {
+	if r == nil {
+		return false
+	}
+	_, listed := r.files[name]
+	return listed
+}
+
+// union adds the files of another record, which may be nil, to a copy of this one.
+func (r *record) union(other *record) *record {
+	both := &record{cluster: r.cluster, files: maps.Clone(r.files)}
+	if other != nil {
+		for name, private := range other.files {
+			both.files[name] = both.files[name] || private
+		}
+	}
+	return both
+}
+
 func (r *record) String() string {
 	var text strings.Builder
 	text.WriteString(recordHeader)
