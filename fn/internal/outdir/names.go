@@ -17,7 +17,7 @@ const maxStem = 110
 var device = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
 // fileStem returns an object's file name, less ".yaml": kind.group_namespace_name.
-// It always has an underscore, so no tool takes it for a file of its own.
+// It always has an underscore or a hash, so no tool takes it for a file of its own.
 func fileStem(ref report.Ref) string {
 	kind := strings.ToLower(ref.Kind)
 	group, _ := ref.GroupVersion()

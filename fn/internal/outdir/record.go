@@ -20,7 +20,7 @@ const (
 
 // fileLine matches only the names that we give, so a record cannot reach out of
 // its folder, nor claim a file such as kustomization.yaml.
-var fileLine = regexp.MustCompile(`^(public|private) ([a-z0-9.+-]*_[a-z0-9._+-]*\.yaml)$`)
+var fileLine = regexp.MustCompile(`^(public|private) ([a-z0-9.-]*[_+][a-z0-9._+-]*\.yaml)$`)
 
 // record lists the files that we wrote in one folder.
 type record struct {

@@ -36,6 +36,9 @@ func (w *Writer) Stage(ctx context.Context, cluster string, objects []Object) er
 	if err == nil || isNew {
 		err = w.stage(ctx, cluster, objects, isNew)
 	}
+	if errors.Is(err, syscall.ENOSPC) {
+		err = syscall.ENOSPC // without the file's name, all clusters share this fault, and it is said once
+	}
 	if err != nil {
 		return fmt.Errorf("writing to %s: %w", w.root.Name(), err)
 	}
