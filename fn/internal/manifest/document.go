@@ -61,7 +61,8 @@ type Document struct {
 	root     *yaml.Node
 	shed     bool // root has been freed
 	isJSON   bool
-	spelling *spelling // of an embedded document
+	spelling *spelling     // of an embedded document
+	shared   *sharedSurvey // of a long document
 	traits
 }
 
@@ -94,6 +95,9 @@ func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
 	}
 	if d.root == nil {
 		return d, nil
+	}
+	if len(d.Text) >= longText {
+		d.shared = &sharedSurvey{}
 	}
 	if d.dialect == embedded {
 		d.spelling = newSpelling()

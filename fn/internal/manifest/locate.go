@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -19,6 +20,8 @@ type locator struct {
 	unusual bool
 	// The last position found, from which a later one on its line is counted.
 	line, column, offset int
+	// longEnds, if set, remembers where long scalars end, by the offset at which they start.
+	longEnds *sync.Map
 }
 
 func newLocator(text string, isJSON bool) locator {
@@ -141,7 +144,31 @@ func (l *locator) end(n *yaml.Node) int {
 	return min(i+1, len(l.text))
 }
 
+// knownEnd is where a scalar ends, and whether it is unusual.
+type knownEnd struct {
+	offset  int
+	unusual bool
+}
+
 func (l *locator) scalarEnd(n *yaml.Node) int {
+	if l.longEnds == nil || len(n.Value) < longText {
+		return l.findScalarEnd(n)
+	}
+	start := l.start(n)
+	known, found := l.longEnds.Load(start)
+	if !found {
+		probe := *l
+		probe.unusual = false
+		offset := probe.findScalarEnd(n)
+		known = knownEnd{offset, probe.unusual}
+		l.longEnds.Store(start, known)
+	}
+	end := known.(knownEnd)
+	l.unusual = l.unusual || end.unusual
+	return end.offset
+}
+
+func (l *locator) findScalarEnd(n *yaml.Node) int {
 	i := l.content(n)
 	switch {
 	case n.Style&quotedStyles != 0:

@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"strings"
+	"unsafe"
 
 	"go.yaml.in/yaml/v3"
 
@@ -63,33 +64,29 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 	if d.root == nil {
 		return "", false
 	}
-	// The writer works on whole lines, so it lends the text a last line break.
-	source, newline := d.Text, newlineOf(d.Text)
-	unended := !d.isJSON && !strings.HasSuffix(source, "\n")
-	if unended {
-		source += newline
-	}
+	survey := d.survey()
+	source, newline := survey.text, newlineOf(d.Text)
+	unended := len(source) > len(d.Text)
 	w := writer{
 		encoder: encoder{out: make([]byte, 0, len(source)+256), newline: newline, json: d.isJSON, noLiterals: noLiterals, spelling: d.spelling},
-		locator: newLocator(source, d.isJSON),
+		locator: survey.locator,
 		doc:     d,
 	}
 	// Whether a line may hold a tab depends on the style of the value above it.
-	w.doubtful = d.hasAnchors || d.hasTags || d.hasRepeats || d.spelling != nil || unended && d.hasBlocks || !d.isJSON && strings.Contains(source, "\t")
+	w.doubtful = d.hasAnchors || d.hasTags || d.hasRepeats || d.spelling != nil || unended && d.hasBlocks || survey.hasTabs
 	if d.hasAnchors {
 		w.live = map[string]any{}
 	}
-	w.learnIndentation()
+	w.step, w.dash = survey.step, survey.dash
 	if !w.root(d.markVariables(v)) {
 		return "", false
 	}
-	text := string(w.out)
+	text := unsafe.String(unsafe.SliceData(w.out), len(w.out)) // nothing writes to out again
 	if unended && (!w.usedLiteral || strings.HasSuffix(text, source[lineStart(d.Text, len(d.Text)):])) {
 		text = strings.TrimSuffix(text, newline)
 	}
 	if w.doubtful || w.unusual || w.usedLiteral {
-		back, err := Item{Text: text, form: d.form, dialect: d.dialect}.Parse()
-		return text, err == nil && tree.Equal(back.Value, v)
+		return text, d.readsBack(text, v, survey.entries)
 	}
 	return text, true
 }
