@@ -164,7 +164,7 @@ func divisor(n *node, _ any) {
 	if strings.HasSuffix(n.parent.text("resource"), ".cpu") {
 		values = "0 1m 1"
 	}
-	if q, ok := quantityOf(n.value); ok && !slices.Contains(strings.Fields(values), q.String()) {
+	if q, ok := QuantityOf(n.value); ok && !slices.Contains(strings.Fields(values), q.String()) {
 		n.invalid("must be one of %v, not %v", inWords(values), n.shown())
 	}
 }
@@ -173,7 +173,7 @@ func resourceList(n *node, _ any) {
 	standard := []string{"cpu", "memory", "ephemeral-storage"}
 	for entry := range n.entries {
 		notNegativeQuantity(entry, nil)
-		q, ok := quantityOf(entry.value)
+		q, ok := QuantityOf(entry.value)
 		isWhole := !ok || q.MilliValue()%1000 == 0
 		isExtended := strings.Contains(entry.key, "/")
 		switch {
@@ -193,9 +193,9 @@ func requestsWithinLimits(n *node) {
 		return
 	}
 	for entry := range n.get("requests").entries {
-		request, _ := quantityOf(entry.value)
+		request, _ := QuantityOf(entry.value)
 		limitNode := n.get("limits").get(entry.key)
-		limit, isLimited := quantityOf(limitNode.value)
+		limit, isLimited := QuantityOf(limitNode.value)
 		isExact := strings.HasPrefix(entry.key, "hugepages-") || strings.Contains(entry.key, "/") && !strings.Contains(entry.key, "kubernetes.io/")
 		switch {
 		case tree.HoldsVariable(entry.value), tree.HoldsVariable(limitNode.value):

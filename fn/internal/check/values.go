@@ -176,8 +176,8 @@ func checkEnum(n *node, values []string, notEmpty bool) {
 	n.add(report.UnknownField, "must be one of %v, not %v%v", report.Words(report.List(named)), n.shown(), report.Data(schema.Suggest(text, named)))
 }
 
-// quantityOf reads a quantity, unless its exponent is so large that comparing it would not end.
-func quantityOf(v any) (resource.Quantity, bool) {
+// QuantityOf reads a quantity, unless its exponent is so large that comparing it would not end.
+func QuantityOf(v any) (resource.Quantity, bool) {
 	text := strings.TrimSpace(tree.Text(v))
 	if _, exponent, has := strings.Cut(strings.ToLower(text), "e"); v == nil || !tree.IsScalar(v) || has && len(exponent) > 5 || len(text) > 400 {
 		return resource.Quantity{}, false
@@ -190,20 +190,20 @@ func quantityOf(v any) (resource.Quantity, bool) {
 func suggestQuantity(text string) report.Data {
 	number := strings.TrimRight(text, "kKmMgGtTiIbB ")
 	unit := strings.ToUpper(strings.TrimSpace(text[len(number):]))
-	if _, ok := quantityOf(number); !ok || unit == "" || !strings.Contains("KMGT", unit[:1]) {
+	if _, ok := QuantityOf(number); !ok || unit == "" || !strings.Contains("KMGT", unit[:1]) {
 		return ""
 	}
 	return report.Data(`; did you mean "` + number + unit[:1] + `i"?`)
 }
 
 func positiveQuantity(n *node, _ any) {
-	if q, ok := quantityOf(n.value); ok && q.Sign() <= 0 {
+	if q, ok := QuantityOf(n.value); ok && q.Sign() <= 0 {
 		n.invalid("must be more than 0, not %v", n.shown())
 	}
 }
 
 func notNegativeQuantity(n *node, _ any) {
-	if q, ok := quantityOf(n.value); ok && q.Sign() < 0 {
+	if q, ok := QuantityOf(n.value); ok && q.Sign() < 0 {
 		n.invalid("must be at least 0, not %v", n.shown())
 	}
 }

@@ -69,7 +69,7 @@ func (w *walk) scalar(n *node, t *kube.Type) bool {
 	number, isNumber := n.integer()
 	switch {
 	case t.Kind == kube.Quantity:
-		if _, ok := quantityOf(n.value); !ok {
+		if _, ok := QuantityOf(n.value); !ok {
 			n.invalid("must be a quantity such as 250m, 2, 512Mi or 1G, not %v%v", n.shown(), suggestQuantity(text))
 		}
 	case t.Format == kube.Int32 && (isNumber && int64(int32(number)) != number), t.Kind == kube.Integer && !isNumber:

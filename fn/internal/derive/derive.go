@@ -23,6 +23,8 @@ type Options struct {
 	Force bool
 	// WithSecrets lets the Release hold the values of Secrets.
 	WithSecrets bool
+	// Managers are the field managers, besides kubectl, whose changes to a live object count.
+	Managers []string
 }
 
 // Release returns the text of a Release that gives the new objects from the old.
@@ -38,6 +40,10 @@ func Release(ctx context.Context, options Options, oldFiles, newFiles []manifest
 	}
 	if len(old) == 0 || len(now) == 0 {
 		return "", errors.New("OLD and NEW must each hold at least one object")
+	}
+	now, err = withoutServer(old, now, options.Managers)
+	if err != nil {
+		return "", err
 	}
 	pairs, added, results := match(old, now)
 	if results != nil {

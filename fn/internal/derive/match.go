@@ -21,13 +21,15 @@ func groupBy(objects []object, key func(report.Ref) report.Ref) map[report.Ref][
 	return groups
 }
 
+// anywhere is an object's identity without its namespace.
+func anywhere(ref report.Ref) report.Ref {
+	ref.Namespace = ""
+	return ref.Identity()
+}
+
 // match pairs objects by identity, and then one that has only changed its namespace.
 // added are the objects of NEW that are in no pair.
 func match(old, now []object) (pairs []pair, added []object, results report.Results) {
-	anywhere := func(ref report.Ref) report.Ref {
-		ref.Namespace = ""
-		return ref.Identity()
-	}
 	oldByID, nowByID := groupBy(old, report.Ref.Identity), groupBy(now, report.Ref.Identity)
 	onlyIn := func(objects []object, other map[report.Ref][]object) []object {
 		return slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return other[o.ref.Identity()] != nil })

@@ -33,8 +33,8 @@ const disabledPlugins = "MutatingAdmissionWebhook,ValidatingAdmissionWebhook,Mut
 
 // apiServer is a kube-apiserver on loopback, with an etcd of its own.
 type apiServer struct {
-	url, token string
-	client     *http.Client
+	url, token, certFile string
+	client               *http.Client
 }
 
 // writeCertificate stores net/http's test certificate for 127.0.0.1, and its key.
@@ -76,7 +76,7 @@ func newAPIServer(t *testing.T) *apiServer {
 		}
 	})
 	transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, ForceAttemptHTTP2: true}
-	s := &apiServer{url: "https://" + address, token: token, client: &http.Client{Transport: transport, Timeout: time.Minute}}
+	s := &apiServer{url: "https://" + address, token: token, certFile: cert, client: &http.Client{Transport: transport, Timeout: time.Minute}}
 	require.Eventually(t, func() bool {
 		code, _ := s.call(http.MethodGet, "/readyz", nil)
 		return code == http.StatusOK
