@@ -78,7 +78,7 @@ func protectFrom(writer *outdir.Writer, dir string, job *pipeline.Job) {
 			writer.Protect(path)
 		}
 	}
-	for _, file := range slices.Concat(job.Support, job.Input) {
+	for _, file := range slices.Concat(job.Support, job.Input, job.Values) {
 		protect(file.Name)
 	}
 	check := job.CheckFile
