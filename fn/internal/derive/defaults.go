@@ -8,11 +8,11 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// isBookkeeping reports whether a key is an annotation that records what kubectl or a rollout did.
+// isBookkeeping reports whether a key is an annotation or label that kubectl or the cluster keeps for itself.
 func isBookkeeping(key string) bool {
 	return slices.Contains([]string{
 		"kubectl.kubernetes.io/last-applied-configuration", "kubectl.kubernetes.io/restartedAt",
-		"deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation",
+		"deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation", "kubernetes.io/metadata.name",
 	}, key)
 }
 

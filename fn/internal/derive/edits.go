@@ -53,7 +53,9 @@ func mergeMap(old, live tree.Map, own owners, t *kube.Type) tree.Map {
 			continue
 		}
 		v, byHand := newValue(after, own.field(key), t.Child(key, after))
-		if byHand && !(t.IsKnown() && serverDrops(t, key, v)) {
+		// The server prints some empty structs, such as resources, that nobody wrote.
+		isFiller := t.IsKnown() && isEmptyMap(v) && serverDrops(t, key, v)
+		if byHand && !isFiller {
 			result[key] = v
 		}
 	}
@@ -114,4 +116,9 @@ func counterparts(old, live []any, t *kube.Type) tree.Alignment {
 		}
 	}
 	return from.Pair(len(old))
+}
+
+func isEmptyMap(v any) bool {
+	m, ok := v.(tree.Map)
+	return ok && len(m) == 0
 }

@@ -30,6 +30,7 @@ func TestLiveObjects(t *testing.T) {
 		"no owner, an autoscaler": {deployment + old + "spec: {}\n" + autoscaler, deployment + live("kubectl", `{"f:metadata": {}}`) + "spec: {replicas: 7}", nothing},
 		"an injected container":   {deployment + old + pod("{name: a}"), deployment + live("kubectl-edit", replicas) + pod("{name: mesh}, {name: a}"), nothing},
 		"a removed container":     {deployment + old + pod("{name: a}, {name: b}"), deployment + live("kubectl-edit", replicas) + pod("{name: a}"), "[name=b]"},
+		"a new false":             {deployment + old + pod("{name: a}"), deployment + live("kubectl-edit", `{"f:spec": {}}`) + pod("{name: a, securityContext: {privileged: false}}"), "privileged"},
 		"a changed Secret":        {secret + old + "stringData: {a: b}", secret + live("kubectl-edit", `{"f:data": {"f:a": {}}}`) + "data: {a: Yw==}", "--with-secrets"},
 		"a controller's object":   {secret + old, deployment + live("operator", replicas) + "spec: {replicas: 2}", "LIVE has no object of OLD"},
 	} {
