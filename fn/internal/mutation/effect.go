@@ -42,22 +42,17 @@ func (outcome Outcome) Effects() (effects []Effect) {
 			shown, _ := krm.Withhold(after)
 			e.Changes = []Change{{Change: tree.Change{Op: tree.Added, New: shown}}}
 			if fromSecret {
-				e.Changes[0] = withhold(e.Changes[0].Change, nil)
+				e.Changes[0] = Withhold(e.Changes[0].Change, nil)
 			}
 			effects = append(effects, e)
 			continue
 		}
 		original := tree.NewFinder(outcome.Steps[0].Before)
 		for _, c := range (tree.Differ{}).Diff(first.Before, after, root.typ) {
-			switch {
-			case fromSecret:
-				e.Changes = append(e.Changes, withhold(c, knownPart(original, c.Path)))
-			case wasSecret && c.Path[0] != "metadata" && after["kind"] != "Secret", krm.IsSecretAt(first.Before, c.Path), krm.IsSecretAt(after, c.Path):
-				e.Changes = append(e.Changes, withhold(c, c.Path))
-			default:
-				c.Old, _ = krm.Withhold(c.Old)
-				c.New, _ = krm.Withhold(c.New)
-				e.Changes = append(e.Changes, Change{Change: c})
+			if fromSecret {
+				e.Changes = append(e.Changes, Withhold(c, knownPart(original, c.Path)))
+			} else {
+				e.Changes = append(e.Changes, Show(c, first.Before, after, wasSecret))
 			}
 		}
 		if e.Changes != nil {
@@ -67,7 +62,20 @@ func (outcome Outcome) Effects() (effects []Effect) {
 	return effects
 }
 
-func withhold(c tree.Change, path tree.Path) Change {
+// Show returns a change between two states of an object without the values of any
+// Secret in them. wasSecret says that the object began as a Secret.
+func Show(c tree.Change, before, after tree.Map, wasSecret bool) Change {
+	leftSecret := wasSecret && c.Path[0] != "metadata" && after["kind"] != "Secret"
+	if leftSecret || krm.IsSecretAt(before, c.Path) || krm.IsSecretAt(after, c.Path) {
+		return Withhold(c, c.Path)
+	}
+	c.Old, _ = krm.Withhold(c.Old)
+	c.New, _ = krm.Withhold(c.New)
+	return Change{Change: c}
+}
+
+// Withhold returns a change with no values, at the part of its path that may be shown.
+func Withhold(c tree.Change, path tree.Path) Change {
 	return Change{tree.Change{Op: c.Op, Path: path}, true}
 }
 

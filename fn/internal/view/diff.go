@@ -2,7 +2,6 @@ package view
 
 import (
 	"fmt"
-	"html"
 	"io"
 	"strings"
 
@@ -39,6 +38,9 @@ func NewDiff(mutations []*mutation.Entry, objects [][]mutation.Effect) Diff {
 	}
 	return d
 }
+
+// IsEmpty reports whether no object changed.
+func (d Diff) IsEmpty() bool { return d.Changed == 0 }
 
 // Write writes the diff as text, markdown or json. A failed write is for w to remember.
 func (d Diff) Write(w io.Writer, format string, p Palette) {
@@ -115,18 +117,6 @@ func (d Diff) text(printf func(string, ...any), p Palette) {
 }
 
 func (d Diff) markdown(printf func(string, ...any)) {
-	// As entities, no character of a name can be taken for Markdown.
-	code := func(text string) string {
-		var escaped strings.Builder
-		for _, r := range html.EscapeString(text) {
-			if strings.ContainsRune("|`*_~\\!$", r) || r == '[' && strings.Contains(escaped.String(), "[") {
-				fmt.Fprintf(&escaped, "&#%d;", r)
-			} else {
-				escaped.WriteRune(r)
-			}
-		}
-		return "<code>" + escaped.String() + "</code>"
-	}
 	printf("**%s**\n\n| Mutation | Effect |\n|---|---|\n", d.total())
 	for _, s := range d.sections {
 		printf("| %s | %s |\n", code(s.label), s.summary())
@@ -139,17 +129,9 @@ func (d Diff) markdown(printf func(string, ...any)) {
 				body.WriteString(l.markdown() + "\n")
 			}
 		}
-		if body.Len() == 0 {
-			continue
+		if body.Len() > 0 {
+			details(printf, code(s.label), body.String())
 		}
-		fence, open := "```", " open"
-		for strings.Contains(body.String(), fence) {
-			fence += fence
-		}
-		if strings.Count(body.String(), "\n") > 40 {
-			open = ""
-		}
-		printf("\n<details%s><summary>%s</summary>\n\n%sdiff\n%s%s\n\n</details>\n", open, code(s.label), fence, &body, fence)
 	}
 }
 
@@ -162,17 +144,20 @@ func (d Diff) value() tree.Map {
 			for k, c := range e.Changes {
 				changes[k] = changeValue(c)
 			}
-			objects[j] = tree.Map{
-				"apiVersion": e.Ref.APIVersion, "kind": e.Ref.Kind, "namespace": e.Ref.Namespace, "name": e.Ref.Name,
-				"deleted": e.Deleted, "changes": changes,
-			}
+			object := refValue(e.Ref)
+			object["deleted"], object["changes"] = e.Deleted, changes
 			if e.Created {
-				objects[j].(tree.Map)["created"] = true
+				object["created"] = true
 			}
+			objects[j] = object
 		}
 		mutations[i] = tree.Map{"index": i, "name": s.Name, "type": s.Type, "objects": objects}
 	}
 	return tree.Map{"mutations": mutations, "summary": tree.Map{"objects": d.all, "changed": d.Changed}}
+}
+
+func refValue(ref report.Ref) tree.Map {
+	return tree.Map{"apiVersion": ref.APIVersion, "kind": ref.Kind, "namespace": ref.Namespace, "name": ref.Name}
 }
 
 func changeValue(c mutation.Change) tree.Map {

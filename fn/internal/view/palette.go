@@ -22,6 +22,7 @@ const (
 	green  style = "32"
 	yellow style = "33"
 	cyan   style = "36"
+	alarm  style = "1;31"
 )
 
 func (p Palette) paint(s style, text string) string {
