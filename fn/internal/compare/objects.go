@@ -159,7 +159,8 @@ func changed(old storedObject, now pipeline.Rendered) (found []finding) {
 func schemaPart(t *kube.Type, path tree.Path) tree.Path {
 	for i, token := range path {
 		usual := i == 0 && (token == "metadata" || token == "spec")
-		if !usual && !slices.Contains(t.FieldNames(), token) {
+		known := t != nil && slices.Contains(t.FieldNames(), token)
+		if !usual && !known {
 			return path[:i].Child(report.Withheld)
 		}
 		t = t.Field(token)
