@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -30,7 +31,7 @@ func (r Report) Groups() (groups []Group) {
 		}
 		groups[i].Items = append(groups[i].Items, item)
 	}
-	for _, alike := range byFieldAndObjects(r.Entries) {
+	for _, alike := range foldSubsets(byFieldAndObjects(r.Entries)) {
 		if len(alike) > mostValues {
 			add(union(alike), alike)
 			continue
@@ -70,16 +71,42 @@ func byFieldAndObjects(entries []Entry) (sets [][]Entry) {
 	return sets
 }
 
-// union joins the clusters of entries that have the same objects.
-func union(alike []Entry) []Place {
-	places := make([]Place, len(alike[0].Places))
-	for i := range places {
-		var clusters []string
-		for _, e := range alike {
-			clusters = append(clusters, e.Places[i].Clusters...)
+// foldSubsets joins to a field's many values those of clusters that lack some of the objects.
+func foldSubsets(sets [][]Entry) [][]Entry {
+	for i := range sets {
+		if len(sets[i]) <= mostValues {
+			continue
 		}
-		slices.Sort(clusters)
-		places[i] = Place{alike[0].Places[i].Objects, slices.Compact(clusters)}
+		field, objects := sets[i][0].field(), sets[i][0].objects()
+		isOutside := func(ref report.Ref) bool { return !slices.Contains(objects, ref) }
+		for j, other := range sets {
+			if j != i && other != nil && other[0].field() == field && !slices.ContainsFunc(other[0].objects(), isOutside) {
+				sets[i], sets[j] = append(sets[i], other...), nil
+			}
+		}
+		slices.SortStableFunc(sets[i], func(a, b Entry) int { return comparePlaces(a.Places[0], b.Places[0]) })
 	}
-	return places
+	return slices.DeleteFunc(sets, func(set []Entry) bool { return set == nil })
+}
+
+func (e Entry) objects() (refs []report.Ref) {
+	for _, place := range e.Places {
+		refs = append(refs, place.Objects...)
+	}
+	return refs
+}
+
+// union returns the places that any of the entries reaches.
+func union(alike []Entry) []Place {
+	clustersOf := map[report.Ref][][]string{}
+	for _, e := range alike {
+		for _, place := range e.Places {
+			for _, ref := range place.Objects {
+				clustersOf[ref] = append(clustersOf[ref], place.Clusters)
+			}
+		}
+	}
+	return placesOf(maps.Keys(clustersOf), func(ref report.Ref) []string {
+		return slices.Compact(slices.Sorted(slices.Values(slices.Concat(clustersOf[ref]...))))
+	})
 }

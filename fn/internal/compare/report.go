@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math/big"
 	"slices"
@@ -55,7 +56,7 @@ func (c *Comparison) Report(expected []string) Report {
 	return r
 }
 
-// places puts together the objects that get a change in the same clusters.
+// places returns where a change is made.
 func (c *Comparison) places(g *gathered) (places []Place) {
 	if len(g.clusters) == 1 {
 		for set, clusters := range g.clusters {
@@ -69,13 +70,16 @@ func (c *Comparison) places(g *gathered) (places []Place) {
 			clustersOf[ref] = new(big.Int).Or(cmp.Or(clustersOf[ref], clusters), clusters)
 		}
 	}
-	index := map[string]int{}
-	for _, ref := range slices.SortedFunc(maps.Keys(clustersOf), compareRefs) {
-		key := string(clustersOf[ref].Bytes())
-		i, seen := index[key]
-		if !seen {
-			i, index[key] = len(places), len(places)
-			places = append(places, Place{Clusters: c.names(clustersOf[ref])})
+	return placesOf(maps.Keys(clustersOf), func(ref report.Ref) []string { return c.names(clustersOf[ref]) })
+}
+
+// placesOf puts together the objects that have the same clusters.
+func placesOf(objects iter.Seq[report.Ref], clustersOf func(report.Ref) []string) (places []Place) {
+	for _, ref := range slices.SortedFunc(objects, compareRefs) {
+		clusters := clustersOf(ref)
+		i := slices.IndexFunc(places, func(p Place) bool { return slices.Equal(p.Clusters, clusters) })
+		if i < 0 {
+			i, places = len(places), append(places, Place{Clusters: clusters})
 		}
 		places[i].Objects = append(places[i].Objects, ref)
 	}

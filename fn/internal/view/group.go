@@ -36,6 +36,9 @@ func objectsOf(place compare.Place) string {
 	if len(refs) <= mostObjects {
 		return names(refs)
 	}
+	if len(kinds) == 1 {
+		return report.Line(fmt.Sprintf("%d %s objects", len(refs), kinds[0]))
+	}
 	slices.SortStableFunc(kinds, func(a, b string) int { return ofKind[b] - ofKind[a] })
 	var parts []string
 	for _, kind := range kinds[:min(len(kinds), mostObjects)] {
