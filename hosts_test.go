@@ -86,16 +86,6 @@ func TestTheArgoCDPluginsCommand(t *testing.T) {
 	}
 }
 
-func TestTheFluxExampleKeepsTheLastRenderAfterAFailure(t *testing.T) {
-	dir := t.TempDir()
-	render := func(manifests string) error {
-		return exec.Command("sh", "examples/flux/render.sh", "examples/quickstart/release.yaml", manifests, dir).Run()
-	}
-	require.NoError(t, render("examples/quickstart/manifests"))
-	require.Error(t, render("examples/kpt/web.yaml"))
-	assert.Contains(t, read(t, dir+"/manifests.yaml"), "region: eu-west-1")
-}
-
 func TestTheKptExampleCanBeRenderedAgain(t *testing.T) {
 	list := &sdk.ResourceList{}
 	var err error

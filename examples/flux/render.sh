@@ -1,11 +1,6 @@
 #!/bin/sh
-# Flux runs no functions, so CI renders into the folder that Flux reads.
-# Commit that folder afterwards, or publish it with `flux push artifact`.
-# Usage: render.sh RELEASE MANIFESTS FOLDER
+# Flux runs no functions, so CI renders each cluster into the folder that its Flux reads, OUT/CLUSTER.
+# Commit OUT afterwards, or publish it with `flux push artifact`. After a failure, OUT is as it was.
+# Usage: render.sh FLEET OUT, where FLEET is a folder such as examples/fleet.
 set -eu
-rendered=$(mktemp)
-trap 'rm -f "$rendered"' EXIT
-# Not straight into the folder: after a failure, Flux would prune what an empty file lacks.
-release-fn render --strict --enforce -r "$1" "$2" >"$rendered"
-mkdir -p "$3"
-cp "$rendered" "$3/manifests.yaml"
+release-fn render --strict --enforce --all-clusters -r "$1/release.yaml" -r "$1/clusters" "$1/base" -o "$2"

@@ -38,7 +38,7 @@ func goals() {
 	}
 	if *crds != "" {
 		compare("One annotation on real CRDs, as a function", "kpt's SDK, idle", "idle", func() (side, side) {
-			return againstIdle(realCRDs(), "- {type: jsonPatch, patches: [{op: add, path: /metadata/annotations/a, value: b}]}\n",
+			return againstIdle(yamlIn(*crds), "- {type: jsonPatch, patches: [{op: add, path: /metadata/annotations/a, value: b}]}\n",
 				func(o object) { under(o, "metadata", "annotations")["a"] = "b" })
 		})
 	}
@@ -115,11 +115,12 @@ func kustomize(dir, stream, kustomization string, edit func(object)) side {
 	return side{command: kustomizeExec + dir, verify: gives(stream, edit)}
 }
 
-func realCRDs() string {
+// yamlIn joins the files of a folder into one stream.
+func yamlIn(dir string) string {
 	var docs []string
-	check(fs.WalkDir(os.DirFS(*crds), ".", func(name string, _ fs.DirEntry, err error) error {
+	check(fs.WalkDir(os.DirFS(dir), ".", func(name string, _ fs.DirEntry, err error) error {
 		if strings.HasSuffix(name, ".yaml") {
-			docs = append(docs, documents(string(must(fs.ReadFile(os.DirFS(*crds), name))))...)
+			docs = append(docs, documents(string(must(fs.ReadFile(os.DirFS(dir), name))))...)
 		}
 		return err
 	}))

@@ -19,10 +19,11 @@ var (
 	only = flag.String("only", "", "time only the rows that match this regular `expression`")
 	runs = flag.Int("runs", 5, "how many times to run each side")
 	crds = flag.String("crds", "", "a `folder` of real CRDs, for the row that needs them")
+	base = flag.String("base", "", "the absolute `folders` of kube-prometheus and its CRDs, with : between, for the table clusters")
 	keep = flag.String("keep", "", "write the inputs to this `folder`, and leave them there")
 )
 
-var tables = map[string]func(){"goals": goals, "scaling": scaling, "features": features}
+var tables = map[string]func(){"goals": goals, "scaling": scaling, "features": features, "clusters": clusters}
 
 func main() {
 	log.SetFlags(0)
@@ -44,7 +45,7 @@ func main() {
 	check(os.Chdir(dir))
 	for _, name := range flag.Args() {
 		if tables[name] == nil {
-			log.Panicf("%s is not one of goals, scaling and features", name)
+			log.Panicf("%s is not one of goals, scaling, features and clusters", name)
 		}
 		tables[name]()
 	}

@@ -37,6 +37,8 @@ type side struct {
 	command string
 	verify  func(output string) error
 	fails   bool
+	// before, if set, prepares each run, and is not timed.
+	before func()
 }
 
 const (
@@ -62,6 +64,9 @@ func launch(command string) {
 }
 
 func (s side) run() (c cost) {
+	if s.before != nil {
+		s.before()
+	}
 	var stderr bytes.Buffer
 	var code int
 	cmd := exec.Command(must(os.Executable()), launchFlag, s.command)
