@@ -26,6 +26,9 @@ func readsValues(reads expr.Reads) bool {
 
 // holdsSecret reports whether an object is a Secret, or has one within it.
 func holdsSecret(object tree.Map) bool {
+	if object["kind"] == "CustomResourceDefinition" {
+		object = tree.Without(object, "spec") // a schema is large, and holds no object
+	}
 	_, withheld := krm.Withhold(object)
 	return withheld || object["kind"] == "Secret"
 }
