@@ -81,6 +81,9 @@ func (e *Expression) evaluationFault(err error, variables tree.Map) *report.Faul
 	if key, missing := strings.CutPrefix(err.Error(), "no such key: "); missing {
 		err = errors.New(err.Error() + e.suggestKey(key, variables))
 		hint = "; test for it with has(a.b), or use a.?b.orValue(…)"
+		if strings.HasSuffix(err.Error(), "?") {
+			hint = " If not," + hint[1:]
+		}
 	}
 	return report.Faultf("the CEL failed at %v, in `%v`: %v%v", report.Words(place), text, err, hint)
 }

@@ -39,10 +39,13 @@ func (d *Document) Excerpt(key string) Excerpt {
 // shift moves lines right or left, and gives them all one line end.
 func shift(text string, by int, newline string) string {
 	var shifted strings.Builder
+	shifted.Grow(len(text))
+	padding := strings.Repeat(" ", max(by, 0))
 	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\r\n")
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 		if line != "" {
-			shifted.WriteString(strings.Repeat(" ", max(indentOf(line)+by, 0)) + line[indentOf(line):])
+			shifted.WriteString(padding)
+			shifted.WriteString(line[indentOf(line[:min(len(line), max(-by, 0))]):])
 		}
 		shifted.WriteString(newline)
 	}
