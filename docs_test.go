@@ -48,12 +48,16 @@ func TestLinksInTheDocsLeadToFiles(t *testing.T) {
 // TestExamplesInTheDocs runs each console block, validates each yaml block that
 // is a Release or a part of one, and checks the diff block that may follow it.
 func TestExamplesInTheDocs(t *testing.T) {
-	eachPage(t, func(t *testing.T, _, text string) {
+	eachPage(t, func(t *testing.T, page, text string) {
+		dir := "."
+		if page == filepath.FromSlash("docs/tutorial.md") {
+			dir = copyTutorialFiles(t)
+		}
 		var release string
 		for _, block := range fenced.FindAllStringSubmatch(text, -1) {
 			switch language, body := block[1], block[2]; language {
 			case "console":
-				checkSession(t, body)
+				checkSession(t, dir, body)
 			case "yaml":
 				release = asRelease(body)
 				if release != "" {
@@ -87,10 +91,12 @@ func releaseFn(t *testing.T, stdin string, args ...string) string {
 	return string(out)
 }
 
-func checkSession(t *testing.T, session string) {
+func checkSession(t *testing.T, dir, session string) {
 	for _, exchange := range strings.Split("\n"+session, "\n$ ")[1:] {
 		line, want, _ := strings.Cut(exchange, "\n")
-		got, _ := exec.Command("sh", "-c", line).CombinedOutput() // some examples show a failure
+		cmd := exec.Command("sh", "-c", line)
+		cmd.Dir = dir
+		got, _ := cmd.CombinedOutput() // some examples show a failure
 		assert.Equal(t, strings.TrimSpace(want), strings.TrimSpace(string(got)), line)
 	}
 }
@@ -116,5 +122,27 @@ func patched(t *testing.T, text, diff string) string {
 func TestTheDocsShowThePromotionThatIsTested(t *testing.T) {
 	for _, name := range []string{"promote.sh", "policy.yaml", "release.yaml"} {
 		assert.Contains(t, read(t, "docs/gates.md"), read(t, "examples/promotion/"+name))
+	}
+}
+
+// copyTutorialFiles returns a folder that the tutorial's commands may write to.
+func copyTutorialFiles(t *testing.T) string {
+	dir := t.TempDir()
+	for _, name := range tutorialFiles(t) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, filepath.Base(name)), []byte(read(t, name)), 0o600))
+	}
+	return dir
+}
+
+func tutorialFiles(t *testing.T) []string {
+	names, err := filepath.Glob("examples/tutorial/*.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, names)
+	return names
+}
+
+func TestTheTutorialShowsTheFilesThatItRuns(t *testing.T) {
+	for _, name := range tutorialFiles(t) {
+		assert.Contains(t, read(t, "docs/tutorial.md"), "```yaml\n"+read(t, name)+"```")
 	}
 }
