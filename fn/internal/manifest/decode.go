@@ -88,6 +88,8 @@ func (d *decoder) alias(n *yaml.Node) any {
 func (d *decoder) grow(n *yaml.Node, size, height int) bool {
 	d.deepest = max(d.deepest, d.depth+height)
 	switch {
+	case d.size+size > d.limit && d.limit < report.MaxObject:
+		d.fail(n, "%v", report.ErrAliases)
 	case d.size+size > d.limit:
 		d.fail(n, "%v", report.ErrObject)
 	case d.depth+height > report.MaxDepth:

@@ -3,7 +3,6 @@ package manifest
 import (
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -23,6 +22,8 @@ type Item struct {
 	// unended is set on the last item of a file of objects that has no last line break.
 	unended bool
 	dialect dialect
+	// crowded is set on the whole text of a file that has too many items to cut.
+	crowded bool
 	// parseOnce is set if all readers share one document.
 	parseOnce func() (*Document, error)
 }
@@ -106,6 +107,7 @@ func (d *Document) read(bare func(string) (any, bool)) (*Document, error) {
 	if d.holdsItems() {
 		values.limit = report.MaxInput
 	}
+	values.limit = min(values.limit, mostExpanded(d.Text))
 	d.Value = values.value(d.root)
 	d.traits = values.traits
 	if values.fault == nil && values.size > report.MaxObject {
@@ -140,15 +142,12 @@ func (d *Document) holdsItems() bool {
 	return items != nil && items.Kind == yaml.SequenceNode
 }
 
-// listKind finds what may be the kind of a list that could not be cut into items.
-var listKind = regexp.MustCompile(`kind["']?\s*:\s*["']?\w*List\b`)
-
 func (d *Document) load() *Error {
 	fail := func(line int, format string, args ...any) *Error {
 		return &Error{Position: Position{d.File, d.Line + line - 1}, Fault: report.Faultf(format, args...)}
 	}
-	if len(d.Text) > report.MaxObject && (d.form != document || !listKind.MatchString(d.Text)) {
-		return fail(1, "%v", report.ErrObject)
+	if err := d.checkSize(); err != nil {
+		return fail(1, "%v", err)
 	}
 	if line := badEncoding(d.Text); line > 0 {
 		return fail(line, "this is not UTF-8 text: save the file as UTF-8, or as UTF-16 with a byte-order mark")
@@ -164,7 +163,7 @@ func (d *Document) load() *Error {
 			return nil
 		}
 	}
-	if d.root == nil {
+	if d.root == nil && strings.Trim(d.Text, " \r\n") != "" {
 		var err error
 		if d.root, err = loadYAML(d.Text); err != nil {
 			return d.syntaxError(err)

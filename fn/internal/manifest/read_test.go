@@ -56,7 +56,9 @@ func TestBadInputIsNamed(t *testing.T) {
 		"a: .inf":                             "no infinity",
 		"a: {{ b }}":                          "put it in quotes",
 		"a: 1\n<<<<<<< HEAD\nb: 2\n=======\n": "merge conflict",
-		bomb:                                  string(report.ErrObject),
+		bomb:                                  string(report.ErrAliases),
+		strings.Repeat("---\n", report.MaxItems+2):          string(report.ErrItems),
+		"a: [" + strings.Repeat("1,", report.MaxValues+1):   string(report.ErrValues),
 		strings.Repeat("[", 501) + strings.Repeat("]", 501): string(report.ErrDepth),
 		"a: " + strings.Repeat("[", 20000):                  string(report.ErrDepth),
 		"items: [" + strings.Repeat("x", report.MaxObject):  string(report.ErrObject),
@@ -142,4 +144,10 @@ func FuzzCut(f *testing.F) {
 		require.NoError(t, err, "%q", cut.Text(edits))
 		require.Len(t, rest, len(want)-len(flatten([]any{doc.Value})), "%q", cut.Text(edits))
 	})
+}
+
+func TestCommasInTextAreNoValues(t *testing.T) {
+	commas := strings.Repeat("1,", report.MaxValues+1)
+	_, err := manifest.Documents(manifest.File{Text: "a: |\n  " + commas + "\nb: \"" + commas + "\"\n"})
+	assert.NoError(t, err)
 }

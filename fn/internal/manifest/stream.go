@@ -3,6 +3,8 @@ package manifest
 import (
 	"slices"
 	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 // Stream is one or more files, cut into items that can be parsed side by side.
@@ -38,6 +40,10 @@ func Whole(files ...File) *Stream { return newStream(files, false) }
 func newStream(files []File, cutLists bool) *Stream {
 	s := &Stream{}
 	for _, file := range files {
+		if strings.Count(file.Text, "\n---")+strings.Count(file.Text, "\n...") > report.MaxItems {
+			s.add(part{}, Item{Position: Position{file.Name, 1}, Text: file.Text, crowded: true})
+			continue
+		}
 		all := sections(file.Text)
 		s.Items, s.parts = slices.Grow(s.Items, len(all)), slices.Grow(s.parts, len(all))
 		for _, sec := range all {
@@ -60,7 +66,8 @@ func newStream(files []File, cutLists bool) *Stream {
 				}
 				item := Item{Position: at, Text: body[object.start:object.end]}
 				p.commented = layouts[i].commented
-				if cutLists {
+				item.crowded = len(layouts[i].items) > report.MaxItems
+				if cutLists && !item.crowded {
 					p.list = newFrame(item, layouts[i])
 				}
 				s.add(p, item)
