@@ -141,6 +141,10 @@ func tutorialFiles(t *testing.T) []string {
 	return names
 }
 
+func TestTheReadmeShowsTheReleaseThatItRuns(t *testing.T) {
+	assert.Contains(t, read(t, "README.md"), "```yaml\n"+read(t, "examples/tutorial/patch.yaml")+"```")
+}
+
 func TestTheTutorialShowsTheFilesThatItRuns(t *testing.T) {
 	for _, name := range tutorialFiles(t) {
 		assert.Contains(t, read(t, "docs/tutorial.md"), "```yaml\n"+read(t, name)+"```")
