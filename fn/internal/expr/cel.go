@@ -96,7 +96,7 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 	}
 	options := []cel.ProgramOption{cel.OptimizeRegex()}
 	if e.loops {
-		options = append(options, cel.CostLimit(costLimit), cel.InterruptCheckFrequency(256))
+		options = append(options, cel.CostLimit(costLimit), cel.InterruptCheckFrequency(256), cel.CustomDecoratorV2(quickInserts))
 	}
 	if e.program, err = env.Program(parsed, options...); err != nil {
 		return nil, report.Faultf("the CEL does not compile: %v", err)

@@ -31,6 +31,8 @@ func TestLibrary(t *testing.T) {
 		`[quantity("1m").isInteger(), quantity("1e30").isInteger(), quantity("1k").isInteger()]`: `[false,false,true]`,
 		`quantity("250m").asApproximateFloat()`:                                                  `0.25`,
 		`[isQuantity("1Gi"), isQuantity(1), isQuantity("1GB"), isQuantity([])]`:                  `[true,true,false,false]`,
+		`{"a": 1, "b": 2}.transformMap(k, v, v > 1, v + 1)`:                                      `{"b":3}`,
+		`["a", "b"].transformMapEntry(i, v, {v: i, v + v: i})`:                                   `{"a":0,"aa":0,"b":1,"bb":1}`,
 		`sha256("abc")`:                                               `"ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"`,
 		`sha256(b"abc") == sha256("abc")`:                             `true`,
 		`fromYaml("on: [1, a]")`:                                      `{"on":[1,"a"]}`,
