@@ -106,7 +106,12 @@ func (p *Pass) mutate(s *subject, from, to int) {
 		if !ok {
 			break
 		}
-		if !tree.Equal(step.Before, step.After) && s.record(step) {
+		if tree.Equal(step.Before, step.After) {
+			continue
+		}
+		previous := s.ref
+		s.record(step)
+		if s.ref != previous || p.index.isOutdatedBy(step) {
 			queue = p.index.candidates(s, i+1)
 		}
 	}

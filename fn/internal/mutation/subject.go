@@ -59,15 +59,14 @@ func (s *subject) visible() tree.Map {
 	return s.value
 }
 
-// record takes the result of a rule, and reports whether the object's identity or labels changed.
-func (s *subject) record(step Step) bool {
+// record takes the result of a rule.
+func (s *subject) record(step Step) {
 	s.steps, s.value = append(s.steps, step), step.After
 	previous := s.ref
 	s.ref = manifest.RefOf(s.value)
 	if s.value != nil && s.ref.Identity() != previous.Identity() {
 		s.past = append(s.past, previous)
 	}
-	return s.ref != previous || !tree.Same(labelsOf(step.Before), labelsOf(step.After))
 }
 
 // restored returns the object with what belongs to the host put back.
