@@ -47,6 +47,18 @@ func scaling() {
 		patches := repeat(n, "  - {op: replace, path: /data/key-%d, value: new}\n", "")
 		return side{command: render(largeMap(n), "- type: jsonPatch\n  patches:\n"+patches), verify: holds(": new", n)}
 	})
+	grow("%d keys of one map, through CEL's transformMap", 20000, func(n int) side {
+		const mutation = `- {type: celTransform, inline: ['{"data": object.data.transformMap(k, v, v + "er")}']}`
+		return side{command: render(largeMap(n), mutation+"\n"), verify: holds(": older", n)}
+	})
+	grow("%d targets with a pattern, on as many services", 5000, func(n int) side {
+		patches := strings.ReplaceAll(namedPatches(n), "name: svc-", "name: .*-")
+		return side{command: render(fleet(4*n), patches), verify: holds("replicas: 3", n)}
+	})
+	grow("%d mutations of one map with as many keys, in a diff", 5000, func(n int) side {
+		mutations := repeat(n, "- {type: jsonPatch, patches: [{op: replace, path: /data/key-%d, value: new}]}\n", "")
+		return side{command: strings.Replace(render(largeMap(n), mutations), "render", "diff", 1), verify: holds("1 change in 1 object", n)}
+	})
 	grow("%d objects that fail", 100000, func(n int) side {
 		return side{command: render(fleet(n), "- {type: jsonPatch, patches: [{op: replace, path: /spec/replica, value: 3}]}\n"), fails: true}
 	})

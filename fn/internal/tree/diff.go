@@ -71,18 +71,41 @@ func (d *Differ) value(path Path, before, after any, t *kube.Type) {
 }
 
 func (d *Differ) maps(path Path, before, after Map, t *kube.Type) {
-	for _, key := range Keys(before) {
-		if v, present := after[key]; !present {
-			d.changes = append(d.changes, Change{Op: Removed, Path: path.Child(key), Old: before[key]})
-		} else if !Same(before[key], v) {
+	touched, added := differingKeys(before, after)
+	for _, key := range touched {
+		v, present := after[key]
+		if present {
 			d.value(path.Child(key), before[key], v, t.Child(key, before[key], v))
+		} else {
+			d.changes = append(d.changes, Change{Op: Removed, Path: path.Child(key), Old: before[key]})
 		}
 	}
-	for _, key := range Keys(after) {
-		if _, present := before[key]; !present {
-			d.added(path.Child(key), after[key], t.Child(key, after[key]))
+	for _, key := range added {
+		d.added(path.Child(key), after[key], t.Child(key, after[key]))
+	}
+}
+
+// differingKeys returns, each in order, the old keys that are gone or whose value
+// is not the Same, and the new keys. It sorts only these, since a large map has few.
+func differingKeys(before, after Map) (touched, added []string) {
+	for key, v := range after {
+		old, present := before[key]
+		if !present {
+			added = append(added, key)
+		} else if !Same(old, v) {
+			touched = append(touched, key)
 		}
 	}
+	if len(after)-len(added) < len(before) {
+		for key := range before {
+			if _, present := after[key]; !present {
+				touched = append(touched, key)
+			}
+		}
+	}
+	slices.Sort(touched)
+	slices.Sort(added)
+	return touched, added
 }
 
 func (d *Differ) added(path Path, v any, t *kube.Type) {
