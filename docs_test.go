@@ -13,8 +13,10 @@ import (
 )
 
 var (
-	fenced = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
-	link   = regexp.MustCompile(`\]\(([^):#]+)(?:#[\w-]+)?\)`)
+	fenced      = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```$")
+	link        = regexp.MustCompile(`\]\(([^):#]*)(?:#([\w-]+))?\)`)
+	heading     = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	notInAnchor = regexp.MustCompile(`[^\w -]`)
 )
 
 func read(t *testing.T, name string) string {
@@ -36,13 +38,30 @@ func eachPage(t *testing.T, check func(t *testing.T, page, text string)) {
 	}
 }
 
-func TestLinksInTheDocsLeadToFiles(t *testing.T) {
+func TestLinksInTheDocsLeadToFilesAndHeadings(t *testing.T) {
 	eachPage(t, func(t *testing.T, page, text string) {
 		for _, match := range link.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(page), match[1]))
+			target, anchor := page, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(page), match[1])
+			}
+			_, err := os.Stat(target)
 			assert.NoError(t, err)
+			if anchor != "" {
+				assert.Contains(t, anchors(read(t, target)), anchor, target)
+			}
 		}
 	})
+}
+
+// anchors returns the names by which links reach the headings of a page.
+func anchors(text string) []string {
+	var names []string
+	for _, match := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(text, ""), -1) {
+		words := notInAnchor.ReplaceAllString(strings.ToLower(match[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
 
 // TestExamplesInTheDocs runs each console block, validates each yaml block that
