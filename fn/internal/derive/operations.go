@@ -119,7 +119,7 @@ func (w writer) replace(path tree.Path, old, now any) []any {
 	}
 	before, after := embedded(old), embedded(now)
 	if before != nil && after != nil {
-		const most = 50 // each one reads and writes the whole document
+		const most = 50 // more are harder to read than the whole string
 		ops := writer{force: w.force}.between(before, after, nil)
 		if len(ops) <= most && gives(ops, old, now, nil) {
 			return under(path, ops)
@@ -169,12 +169,15 @@ func apply(ops []any, v any, t *kube.Type) (any, bool) {
 	for _, op := range ops {
 		path, err := tree.ParsePath(tree.At[string](op, "path"))
 		from, fromErr := tree.ParsePath(tree.At[string](op, "from"))
-		if err != nil || fromErr != nil || patcher.Apply(patch.Operation{
+		if err != nil || fromErr != nil || patcher.Batch(patch.Operation{
 			Op: tree.At[string](op, "op"), Path: path, From: from, Value: constant(op, "value"), Was: constant(op, "was"),
 			Optional: tree.At[bool](op, "optional"), CreateParents: tree.At[bool](op, "createParents"), IfAbsent: tree.At[bool](op, "ifAbsent"),
 		}) != nil {
 			return v, false
 		}
+	}
+	if patcher.Close() != nil {
+		return v, false
 	}
 	return patcher.Value, true
 }

@@ -19,6 +19,8 @@ type Embedded struct {
 	stream *Stream
 	index  int
 	doc    *Document // nil if the string holds only comments
+
+	evenJSON *bool // nil until it is asked for
 }
 
 // ReadEmbedded reads a string that holds one document, or none.

@@ -34,9 +34,13 @@ func entryNodes(n *yaml.Node, i int) (key, value *yaml.Node) {
 // plan decides which entries of a collection stay, go and come, and in what
 // order. kept tells which of the source's entries are among the steps.
 func (w *writer) plan(n *yaml.Node, old, v any) (steps []step, kept []bool) {
-	if n.Kind == yaml.MappingNode {
+	changes := w.spelling.planned(n)
+	switch {
+	case n.Kind == yaml.MappingNode:
 		steps = w.planMap(n, old.(tree.Map), v.(tree.Map))
-	} else {
+	case changes != nil:
+		steps = listSteps(old.([]any), v.([]any), changes.from)
+	default:
 		steps = planList(old.([]any), v.([]any))
 	}
 	kept = make([]bool, entryCount(n))
@@ -49,8 +53,13 @@ func (w *writer) plan(n *yaml.Node, old, v any) (steps []step, kept []bool) {
 }
 
 func planList(old, list []any) []step {
+	return listSteps(old, list, tree.Align(old, list, tree.Identify(nil, old, list)).Pair(len(old)))
+}
+
+// listSteps takes the index in old of each element of a list, or -1.
+func listSteps(old, list []any, from []int) []step {
 	steps := make([]step, len(list))
-	for j, i := range tree.Align(old, list, tree.Identify(nil, old, list)).Pair(len(old)) {
+	for j, i := range from {
 		steps[j] = (step{from: i, value: list[j]})
 		if i >= 0 {
 			steps[j].old = old[i]
@@ -110,7 +119,12 @@ func (w *writer) planMap(n *yaml.Node, old, m tree.Map) []step {
 			added = append(added, key)
 		}
 	}
-	for _, key := range w.orderKeys(added) {
+	added = w.orderKeys(added)
+	changes := w.spelling.planned(n)
+	if changes != nil {
+		added = changes.added
+	}
+	for _, key := range added {
 		steps = append(steps, step{from: -1, key: key, value: m[key]})
 	}
 	return steps

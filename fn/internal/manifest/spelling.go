@@ -18,6 +18,11 @@ type spelling struct {
 	// keys holds the style of each key's first use. bare holds the strings that we would quote and the document does not.
 	keys map[string]yaml.Style
 	bare map[string]bool
+
+	// pending holds the changes that wait to be written, and waiting counts them. shrank is set if one is a removal.
+	pending map[*yaml.Node]*pending
+	waiting int
+	shrank  bool
 }
 
 // origin is the node of a map or list. It holds the value, so that no other takes its address.
@@ -27,7 +32,7 @@ type origin struct {
 }
 
 func newSpelling() *spelling {
-	return &spelling{map[uintptr]origin{}, map[string]yaml.Style{}, map[string]bool{}}
+	return &spelling{origins: map[uintptr]origin{}, keys: map[string]yaml.Style{}, bare: map[string]bool{}, pending: map[*yaml.Node]*pending{}}
 }
 
 func tagOf(n *yaml.Node) string {

@@ -25,6 +25,8 @@ type operation struct {
 	value, was any
 	// replacement is the value of a substitute, as it was written.
 	replacement string
+	// reads is what all of its templates read.
+	reads expr.Reads
 }
 
 type templatedField struct{ key, value any }
@@ -91,8 +93,11 @@ func (c *compiler) operations(given []schema.Operation, written func(...string) 
 			if fault := operations[i].apply(s, &patcher); fault != nil {
 				return nil, fault
 			}
-			s.current = tree.At[tree.Map](patcher.Value)
 		}
+		if fault := patcher.Close(); fault != nil {
+			return nil, fault
+		}
+		s.current = tree.At[tree.Map](patcher.Value)
 		if s.current == nil {
 			return nil, report.Faultf("the patch leaves %v in place of a map", report.Words(schema.Describe(patcher.Value)))
 		}
@@ -133,7 +138,9 @@ func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) o
 		t, fault := c.parseTemplate(text)
 		if fault != nil {
 			fail(report.Faultf("%v, or set template: false", fault).Under(field))
+			return t
 		}
+		op.reads = append(op.reads, t.Reads...)
 		return t
 	}
 	path := func(text *string, field string) (tree.Path, *expr.Template) {

@@ -12,6 +12,10 @@ import (
 )
 
 func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
+	if fault := patcher.CloseIf(func(path tree.Path) bool { return o.readsString(s, path) }); fault != nil {
+		return fault
+	}
+	s.current = tree.At[tree.Map](patcher.Value)
 	op, f := o.Operation, &filler{scope: s}
 	if o.path != nil {
 		op.Path = f.path(o.path)
@@ -39,11 +43,22 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 	}
 	s.namedLocalConfig = s.namedLocalConfig || slices.Contains(op.Path, krm.LocalConfig) || slices.Contains(op.From, krm.LocalConfig)
 	s.site.image.noteDigest(op.Op != "test" && slices.Contains(op.Path, "digest"))
-	fault := patcher.Edit(op)
+	fault := patcher.Batch(op)
 	if f.fault != nil {
 		return f.fault.Under(op.Path...)
 	}
 	return fault
+}
+
+// readsString reports whether the operation's templates may read the string at a path in the site.
+func (o *operation) readsString(s *scope, path tree.Path) bool {
+	if len(o.reads) == 0 {
+		return false
+	}
+	if s.rule.at != "" {
+		return o.reads.Touches("object") || o.reads.Touches("item")
+	}
+	return o.reads.Touches(tree.Path{"object"}.Child(path...)...)
 }
 
 // filler runs the templates of one operation, and keeps the first fault.

@@ -91,6 +91,20 @@ func (d *drafts) matching(list []any, s tree.Selector) (found []int) {
 	return found
 }
 
+// child returns what one token of a path leads to, or nil.
+func (d *drafts) child(v any, token string) any {
+	list := tree.At[[]any](v)
+	selector, isSelector := tree.ParseSelector(token)
+	if isSelector && d.indexOf(list) != nil {
+		found := d.matching(list, selector)
+		if len(found) == 1 {
+			return list[found[0]]
+		}
+	}
+	v, _ = tree.Path{token}.Lookup(v)
+	return v
+}
+
 // holds reports whether a list has an element equal to v.
 func (d *drafts) holds(list []any, v any) bool {
 	if s, isScalar := tree.Select(v, []string{""}); isScalar {

@@ -13,6 +13,13 @@ import (
 // inString goes on inside the string under a key, which holds a YAML or JSON
 // document, and writes the change back in that document's own format.
 func (w *walker) inString(text, key string, path tree.Path) (any, *report.Fault) {
+	if d := w.entering; d != nil {
+		inner := *w
+		inner.entering = nil
+		v, fault := inner.inDocument(d.current, false, &d.drafts, path)
+		d.current = v
+		return text, fault
+	}
 	doc, fault := manifest.ReadEmbedded(text)
 	if fault != nil {
 		return nil, fault
@@ -20,29 +27,30 @@ func (w *walker) inString(text, key string, path tree.Path) (any, *report.Fault)
 	if !doc.IsEmpty() && tree.IsScalar(doc.Value) {
 		return nil, report.Faultf("is a string that holds no YAML or JSON map or list, so the path cannot go on to %q; in a key, / is written ~1", path[0])
 	}
-	v, fault := w.inDocument(doc, path)
+	v, fault := w.inDocument(doc.Value, doc.IsEmpty(), &drafts{}, path)
 	if fault != nil || tree.Same(v, doc.Value) {
 		return text, fault
 	}
 	return doc.Rewrite(v, key)
 }
 
-func (w *walker) inDocument(doc *manifest.Embedded, path tree.Path) (any, *report.Fault) {
+func (w *walker) inDocument(document any, isEmpty bool, d *drafts, path tree.Path) (any, *report.Fault) {
 	inner := *w
-	inner.do, inner.drafts, inner.embedded = w.onPlain, &drafts{}, true
+	inner.do, inner.drafts, inner.embedded = w.onPlain, d, true
 	name, isTransfer := strings.CutPrefix(w.op.Op, withinString)
 	if isTransfer {
-		return w.transferIn(doc.Value, name, path)
+		return w.transferIn(document, name, path)
 	}
+	v := document
 	for i := 1; i < len(path); i++ {
-		v, _ := path[:i].Lookup(doc.Value)
+		v = d.child(v, path[i-1])
 		text, retag, isTagged := manifest.Untag(v)
 		if isTagged {
-			return w.inTagged(doc.Value, path[:i], text, retag, path[i:])
+			return w.inTagged(document, path[:i], text, retag, path[i:])
 		}
 	}
-	if !doc.IsEmpty() {
-		return inner.descend(place{value: doc.Value}, "", path)
+	if !isEmpty {
+		return inner.descend(place{value: document}, "", path)
 	}
 	inner.op.CreateParents = w.op.CreateParents || len(path) == 1
 	return inner.absent(place{}, "", path, func() (*report.Fault, bool) { return report.Faultf("is an empty string"), false })

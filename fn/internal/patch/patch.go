@@ -51,6 +51,9 @@ type Patcher struct {
 	Overwritten []Overwrite
 
 	drafts
+	// open holds the documents that Batch has not written yet, and entering the one that its operation goes into.
+	open     []*openDocument
+	entering *openDocument
 }
 
 // Apply applies one operation. After a fault, the patcher is of no more use.
@@ -141,7 +144,7 @@ func (p *Patcher) sharedWildcard(op Operation) int {
 
 func (p *Patcher) run(op Operation, path tree.Path, do action) *report.Fault {
 	op.overwritten = &p.Overwritten
-	w := walker{op: op, do: do, drafts: &p.drafts}
+	w := walker{op: op, do: do, drafts: &p.drafts, entering: p.entering}
 	recorded := len(p.Overwritten)
 	v, fault := w.element(place{p.Value, p.Type, p.Declared}, path)
 	if len(p.Overwritten) > recorded {

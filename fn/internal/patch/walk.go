@@ -48,6 +48,8 @@ type walker struct {
 	*drafts
 	// embedded is set inside a string, where even keys are part of a value.
 	embedded bool
+	// entering, if set, stands for the first string on the path.
+	entering *openDocument
 }
 
 func (w *walker) adds() bool { return w.op.Op == "add" }
