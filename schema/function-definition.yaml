@@ -83,6 +83,11 @@ spec:
           mutations:
             description: The changes to make, in order.
             items:
+              anyOf:
+              - required:
+                - type
+              - required:
+                - extend
               properties:
                 allow:
                   description: The ids of the errors that are meant in this mutation.

@@ -17,6 +17,9 @@ func JSONSchema() string {
 	properties := root["properties"].(object)
 	properties["kind"].(object)["enum"] = []string{"Release", "GatedRelease"}
 
+	mutation := properties["mutations"].(object)["items"].(object)
+	mutation["anyOf"] = []any{object{"required": []string{"type"}}, object{"required": []string{"extend"}}}
+
 	// convoy's controller has more fields, and a spec.source of its own.
 	spec := properties["spec"].(object)
 	source := spec["properties"].(object)["source"].(object)

@@ -45,7 +45,7 @@ func TestEveryExampleFitsTheSchema(t *testing.T) {
 func TestTheSchemaRefusesMistakes(t *testing.T) {
 	for _, mistake := range []string{
 		"mutation: []", "spec: {gate: []}", "spec: {source: {git: {}}}", "spec: {gates: [{age: 1d}]}",
-		"mutations: [{type: jsonpatch}]", "mutations: [{type: syncWave, target: {exclude: [{names: a}]}}]",
+		"mutations: [{name: a}]", "mutations: [{type: jsonpatch}]", "mutations: [{type: syncWave, target: {exclude: [{names: a}]}}]",
 	} {
 		assert.Error(t, validate(t, "apiVersion: release-fn.dev/v1alpha1\nkind: Release\n"+mistake), mistake)
 	}

@@ -69,7 +69,11 @@ func (x Duration) Or(fallback time.Duration) time.Duration {
 }
 
 // Time is an instant. It is zero if none was given.
-type Time struct{ time.Time }
+type Time struct {
+	time.Time
+	// date is the text, if it was a date alone. A Blocklist reads that in its own zone.
+	date string
+}
 
 // ParseTime reads an RFC 3339 time, or a date, which means its start in UTC.
 func ParseTime(text string) (time.Time, error) {
@@ -82,7 +86,11 @@ func ParseTime(text string) (time.Time, error) {
 }
 
 func (x *Time) decode(v any) (err error) {
-	x.Time, err = ParseTime(fmt.Sprint(v))
+	text := fmt.Sprint(v)
+	x.Time, err = ParseTime(text)
+	if len(text) == len(time.DateOnly) {
+		x.date = text
+	}
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 var generators = map[string]func() ([]byte, error){
 	"release.schema.json":      func() ([]byte, error) { return []byte(schema.JSONSchema()), nil },
 	"function-definition.yaml": definition,
+	"json_methods.go":          methods,
 }
 
 func main() {
