@@ -34,6 +34,13 @@ type Pass struct {
 	second *Pass
 }
 
+// InPlace returns the program as if it had been compiled with Options.InPlace.
+func (p *Program) InPlace() *Program {
+	inPlace := *p
+	inPlace.inPlace = true
+	return &inPlace
+}
+
 // NewPass starts a pass over the input that a catalog holds. When a limit is passed
 // it calls abort with the results that say so; an expression may then still be
 // running, so the caller must not wait for Apply to return.

@@ -24,11 +24,9 @@ func (p *Plan) adaptToKpt(in *Input) (inPlace bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	underKpt := len(kptfiles) > 0 || packageOf(config) != "" || firstIsFromPackage(in.Stream.Items)
-	if !underKpt {
+	if !p.underKpt(in, kptfiles) {
 		return false, nil
 	}
-	inPlace = p.Release.Spec.InPlace == nil || *p.Release.Spec.InPlace
 
 	// A validator's config has no annotations, but its copy among the items has.
 	if file, _ := krm.Origin(config.Value); file == "" && packageOf(config) == "" {
@@ -41,7 +39,8 @@ func (p *Plan) adaptToKpt(in *Input) (inPlace bool, err error) {
 		}
 	}
 	// Anyone can write the annotation, so it counts only where it names a package.
-	if dir := packageOf(config); dir != "" {
+	dir := packageOf(config)
+	if dir != "" && p.Options.Dir == "" {
 		if _, err := os.Stat(filepath.Join(dir, "Kptfile")); err == nil {
 			p.Sources.Dir = dir
 		}
@@ -58,7 +57,15 @@ func (p *Plan) adaptToKpt(in *Input) (inPlace bool, err error) {
 				"the Kptfile lists %s only under validators, so kpt would discard these; list it under mutators", file))
 		}
 	}
-	return inPlace, nil
+	return p.mayRenderInPlace(), nil
+}
+
+func (p *Plan) underKpt(in *Input, kptfiles []krm.Object) bool {
+	return len(kptfiles) > 0 || packageOf(p.Release.Object) != "" || firstIsFromPackage(in.Stream.Items)
+}
+
+func (p *Plan) mayRenderInPlace() bool {
+	return p.Release.Spec.InPlace == nil || *p.Release.Spec.InPlace
 }
 
 func firstIsFromPackage(items []manifest.Item) bool {

@@ -31,6 +31,8 @@ type Options struct {
 	Values []manifest.File
 	// Set overrides a key of cluster, or with the prefix "values." a value.
 	Set map[string]string
+	// Dir, if set, is the Release's folder, wherever the Release was read from.
+	Dir string
 	// Probe, if set, runs in place of the mutations.
 	Probe *mutation.Probe
 	// Strict makes every warning an error.
@@ -61,9 +63,23 @@ type Job struct {
 
 // Mutate runs a job up to its gates.
 func Mutate(ctx context.Context, job Job) *Result {
-	result, err := attempt(ctx, job, manifest.Cut)
+	return cutOrWhole(func(cut cutter) (*Result, error) {
+		input, err := read(job.Files, cut)
+		if err != nil {
+			return &Result{Input: input}, err
+		}
+		return input.run(ctx, job)
+	})
+}
+
+// cutter divides files into the items that are parsed one by one.
+type cutter = func(...manifest.File) *manifest.Stream
+
+// cutOrWhole makes an attempt with lists cut into their items, and if that cannot be done, one with whole lists.
+func cutOrWhole(attempt func(cutter) (*Result, error)) *Result {
+	result, err := attempt(manifest.Cut)
 	if isEntangled(err) {
-		result, err = attempt(ctx, job, manifest.Whole)
+		result, err = attempt(manifest.Whole)
 	}
 	result.Add(report.Of(err))
 	return result
@@ -73,14 +89,6 @@ func Mutate(ctx context.Context, job Job) *Result {
 func isEntangled(err error) bool {
 	e, ok := errors.AsType[*manifest.Error](err)
 	return ok && e.Entangled
-}
-
-func attempt(ctx context.Context, job Job, cut func(...manifest.File) *manifest.Stream) (*Result, error) {
-	input, err := read(job.Files, cut)
-	if err != nil {
-		return &Result{Input: input}, err
-	}
-	return input.run(ctx, job)
 }
 
 // run compiles the job's Release, and runs it. It returns a result even with an error.

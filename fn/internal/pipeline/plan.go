@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -59,7 +60,8 @@ func newPlan(config krm.Object, catalog *krm.Catalog, options Options) *Plan {
 	p := &Plan{Options: options, Sources: options.scope(catalog)}
 	p.Release, p.Results = krm.DecodeRelease(config)
 	p.Sources.Namespace = p.Release.Metadata.Namespace
-	p.Sources.Dir, _ = source.FolderOf(config)
+	dir, _ := source.FolderOf(config)
+	p.Sources.Dir = cmp.Or(options.Dir, dir)
 	return p
 }
 
