@@ -16,12 +16,13 @@ func (p *Pass) check(s *subject) {
 	if len(found) == 0 {
 		return
 	}
-	blame := blame{steps: s.steps}
+	steps := unpacked(s.steps)
+	blame := blame{steps: steps}
 	keysAfter := map[int]map[string]bool{}
 	isThereAfter := func(step int, f check.Finding) bool {
 		if keysAfter[step] == nil {
 			keysAfter[step] = map[string]bool{}
-			for _, then := range p.checker.Changes(before, s.steps[step].After) {
+			for _, then := range p.checker.Changes(before, steps[step].After) {
 				keysAfter[step][then.Key] = true
 			}
 		}
@@ -31,9 +32,9 @@ func (p *Pass) check(s *subject) {
 		step := blame.at(f.Path, f.Misplaced)
 		if f.Relational {
 			// A mount that was right can lose its volume to a later mutation.
-			last := len(s.steps) - 1
+			last := len(steps) - 1
 			first := sort.Search(last, func(i int) bool { return isThereAfter(i, f) })
-			step = s.steps[first]
+			step = steps[first]
 		}
 		if !step.Mutation.allows(f.ID) {
 			s.say(step.Mutation.Label, f.Fault, report.Public)

@@ -27,14 +27,10 @@ func (outcome Outcome) Effects() (effects []Effect) {
 	root, _ := rootSite(o.Ref)
 	fromSecret := false // it lasts, since a later mutation may change or copy such a value
 	wasSecret := o.Ref.Kind == "Secret"
-	for steps := outcome.Steps; len(steps) > 0; {
-		first, n := steps[0], 0
-		for ; n < len(steps) && steps[n].Mutation == first.Mutation; n++ {
-			fromSecret = fromSecret || steps[n].taints()
-		}
-		after := steps[n-1].After
-		steps = steps[n:]
-		e := Effect{Mutation: first.Mutation, Ref: outcome.Ref, Created: first.Before == nil, Deleted: after == nil}
+	for step := range byMutation(outcome.Steps) {
+		before, after := step.Before, step.After
+		fromSecret = fromSecret || step.FromSecret
+		e := Effect{Mutation: step.Mutation, Ref: outcome.Ref, Created: before == nil, Deleted: after == nil}
 		if e.Deleted {
 			return append(effects, e)
 		}
@@ -48,11 +44,11 @@ func (outcome Outcome) Effects() (effects []Effect) {
 			continue
 		}
 		original := tree.NewFinder(outcome.Steps[0].Before)
-		for _, c := range (tree.Differ{}).Diff(first.Before, after, root.typ) {
+		for _, c := range (tree.Differ{}).Diff(before, after, root.typ) {
 			if fromSecret {
 				e.Changes = append(e.Changes, Withhold(c, knownPart(original, c.Path)))
 			} else {
-				e.Changes = append(e.Changes, Show(c, first.Before, after, wasSecret))
+				e.Changes = append(e.Changes, Show(c, before, after, wasSecret))
 			}
 		}
 		if e.Changes != nil {

@@ -17,7 +17,7 @@ func (s *subject) isRenamed() bool { return s.hasIdentity() && len(s.past) > 0 }
 
 // renamedBy returns the last mutation that changed the object's identity.
 func (s *subject) renamedBy() *Entry {
-	for _, step := range slices.Backward(s.steps) {
+	for _, step := range slices.Backward(unpacked(s.steps)) {
 		if manifest.RefOf(step.Before).Identity() != manifest.RefOf(step.After).Identity() {
 			return step.Mutation
 		}

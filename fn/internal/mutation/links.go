@@ -88,7 +88,7 @@ func (set *wholeSet) breaker(i int, b reference.Break) *Entry {
 	var by *Entry
 	try := func(members []int, broke func(Step) bool) {
 		for _, m := range members {
-			for _, step := range slices.Backward(set.unfollowed.steps[m]) {
+			for _, step := range slices.Backward(unpacked(set.unfollowed.steps[m])) {
 				if by == nil && broke(step) {
 					by = step.Mutation
 				}

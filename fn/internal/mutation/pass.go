@@ -136,7 +136,7 @@ func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
 		p.matched[i].Store(true)
 	}
 	if fault == nil {
-		step = Step{r.mutation, before, after, sc.usedSecret || sc.sawSecret, r.mayCopy}
+		step = Step{Mutation: r.mutation, Before: before, After: after, FromSecret: sc.usedSecret || sc.sawSecret, MayCopy: r.mayCopy}
 		if !sc.namedLocalConfig {
 			step.After = keepLocal(step)
 		}

@@ -16,6 +16,9 @@ type Step struct {
 	// FromSecret is set if the mutation came from a Secret, and MayCopy if it can
 	// put a value of the object in another place.
 	FromSecret, MayCopy bool
+	// A packed step has a delta, and no Before or After until replay gives them back.
+	isPacked bool
+	delta    tree.Delta
 }
 
 // subject is an object on its way through the mutations.
@@ -28,7 +31,9 @@ type subject struct {
 	hid    bool     // whether the host's annotations have been taken off value
 	hidden tree.Map // and what they were
 
+	// steps may be packed, but for the first. recorded is the After of the last.
 	steps    []Step
+	recorded tree.Map
 	replaced []replacement
 	results  report.Results
 	readings []Reading
@@ -61,7 +66,11 @@ func (s *subject) visible() tree.Map {
 
 // record takes the result of a rule.
 func (s *subject) record(step Step) {
-	s.steps, s.value = append(s.steps, step), step.After
+	stored := step
+	if len(s.steps) >= wholeSteps && step.After != nil && tree.Same(step.Before, s.recorded) {
+		stored = step.packed()
+	}
+	s.steps, s.value, s.recorded = append(s.steps, stored), step.After, step.After
 	previous := s.ref
 	s.ref = manifest.RefOf(s.value)
 	if s.value != nil && s.ref.Identity() != previous.Identity() {
