@@ -55,7 +55,7 @@ func (e *Expression) compileFault(issues []*cel.Error) *report.Fault {
 	case LooksLikeTemplate(e.source, e.names):
 		message += "; CEL is not a template, so write cluster.name with no {{ }}"
 	case near != "":
-		message += string(near)
+		message += near
 	case strings.Contains(message, "applied to '(string, int)'"), strings.Contains(message, "applied to '(int, string)'"):
 		message += "; a cluster value is a string, and int(…) makes a number of it"
 	case strings.Contains(message, "expected type 'bool' but found 'string'"), strings.Contains(message, "applied to '(string"):
