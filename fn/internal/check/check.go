@@ -72,8 +72,9 @@ func (c *Checker) findings(object, known tree.Map) []Finding {
 	}
 	ref := manifest.RefOf(object)
 	t, builtin := kube.ForKind(ref.APIVersion, ref.Kind)
-	w := &walk{ref: ref, depth: allRules}
-	root := &node{walk: w, value: object}
+	w := newWalk(ref)
+	defer w.release()
+	root := w.keep(node{walk: w, value: object})
 	var definitions []*kube.Definition
 	if krm.IsLocalConfig(object) {
 		w.depth = typesOnly // no cluster will see it

@@ -19,11 +19,11 @@ type node struct {
 
 func (n *node) get(key string) *node {
 	m, _ := n.value.(tree.Map)
-	return &node{walk: n.walk, value: m[key], parent: n, key: key}
+	return n.walk.keep(node{walk: n.walk, value: m[key], parent: n, key: key})
 }
 
 func (n *node) element(i int) *node {
-	return &node{walk: n.walk, value: n.list()[i], parent: n, index: i + 1}
+	return n.walk.keep(node{walk: n.walk, value: n.list()[i], parent: n, index: i + 1})
 }
 
 // elements yields the elements of a list.

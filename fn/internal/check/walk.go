@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
@@ -36,6 +37,34 @@ type walk struct {
 	// relational is set while a rule on several fields runs.
 	relational bool
 	found      []Finding
+
+	// nodes holds the first nodes of the walk, which saves allocating each.
+	nodes [64]node
+	used  int
+}
+
+var walks = sync.Pool{New: func() any { return new(walk) }}
+
+// newWalk returns a walk that has found nothing. Its caller gives it back by release.
+func newWalk(ref report.Ref) *walk {
+	w := walks.Get().(*walk)
+	w.ref, w.depth, w.used = ref, allRules, 0
+	return w
+}
+
+func (w *walk) release() {
+	clear(w.nodes[:w.used])
+	w.found = nil
+	walks.Put(w)
+}
+
+func (w *walk) keep(n node) *node {
+	if w.used == len(w.nodes) {
+		return new(n)
+	}
+	w.nodes[w.used] = n
+	w.used++
+	return &w.nodes[w.used-1]
 }
 
 // value reports whether the node has its type.

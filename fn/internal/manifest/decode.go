@@ -202,8 +202,8 @@ func (d *decoder) inherited(n *yaml.Node) tree.Map {
 }
 
 func (d *decoder) key(n *yaml.Node) string {
-	if n.Kind == yaml.ScalarNode && n.Style == 0 && n.Anchor == "" && len(n.Value) > len("false") && n.Value[0] > '9' {
-		d.size += len(n.Value) // most keys can be nothing but a string
+	if n.Kind == yaml.ScalarNode && n.Style == 0 && n.Anchor == "" && isSurelyText(n.Value) && (d.spelling == nil && d.bare == nil || len(n.Value) > len("false")) {
+		d.size += len(n.Value)
 		return n.Value
 	}
 	if scalar := cmp.Or(n.Alias, n); d.spelling != nil && scalar.Kind == yaml.ScalarNode {

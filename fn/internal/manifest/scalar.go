@@ -50,6 +50,14 @@ func Resolve(text string) (any, error) {
 	return text, nil
 }
 
+// isSurelyText is a quick test that holds for most keys: Resolve would give the string itself.
+func isSurelyText(text string) bool {
+	if text == "" || text[0] <= '9' {
+		return false
+	}
+	return len(text) > len("false") || text == "name" || text == "type" || strings.IndexByte("~nNyYtTfFoO", text[0]) < 0
+}
+
 // mayBeNumber rules out most strings cheaply.
 func mayBeNumber(text string) bool {
 	return strings.IndexByte("+-.0123456789", text[0]) >= 0 && strings.Trim(text, "+-._0123456789abcdefABCDEFxXoO") == ""
@@ -58,8 +66,10 @@ func mayBeNumber(text string) bool {
 // needsQuotes reports whether a string, left bare, would be misread by some YAML
 // reader or would end early.
 func needsQuotes(s string, inFlow bool) bool {
-	if v, err := Resolve(s); err != nil || v != s {
-		return true
+	if !isSurelyText(s) {
+		if v, err := Resolve(s); err != nil || v != s {
+			return true
+		}
 	}
 	switch first, last := s[0], s[len(s)-1]; {
 	case s == "=", s == "<<", last == ' ', last == ':',
