@@ -67,6 +67,16 @@ func (p *Pass) Conclude(results report.Results, objects func() []Candidate) repo
 	return results
 }
 
+// NeedsCandidates reports whether Conclude may still have to suggest objects.
+func (p *Pass) NeedsCandidates() bool {
+	for i, r := range p.rules {
+		if !p.matched[i].Load() && !r.optional || r.mutation.Target != nil && r.mutation.Target.Exclude != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // Owns reports whether an object belongs to the tooling and not to the cluster.
 // No mutation touches it.
 func (p *Program) Owns(ref report.Ref) bool {

@@ -22,6 +22,8 @@ type batch struct {
 	outcomeOf func(krm.Object) mutation.Outcome
 
 	gathered
+	objects int
+	// candidates is nil if the pass has no more need of them.
 	candidates []mutation.Candidate
 	results    report.Results
 	// added are the new objects that follow the item at hand.
@@ -33,7 +35,10 @@ type batch struct {
 // work makes the edits for batch n of the input.
 func (r *run) work(n int, documents iter.Seq2[*manifest.Document, error], outcomeOf func(krm.Object) mutation.Outcome) {
 	b, i := &r.batches[n], r.input.batches[n].Start
-	*b = batch{run: r, outcomeOf: outcomeOf, candidates: make([]mutation.Candidate, 0, len(r.input.batches[n].Items))}
+	*b = batch{run: r, outcomeOf: outcomeOf}
+	if r.pass.NeedsCandidates() {
+		b.candidates = make([]mutation.Candidate, 0, len(r.input.batches[n].Items))
+	}
 	for doc, err := range documents {
 		if err == nil {
 			r.edits[i] = b.item(i, doc)
@@ -157,7 +162,10 @@ func (b *batch) takeFollowers(outcome mutation.Outcome) {
 func (b *batch) take(outcome mutation.Outcome) tree.Map {
 	source, local := outcome.Source, krm.IsLocalConfig(outcome.Value)
 	b.results = append(b.results, outcome.Results...)
-	b.candidates = append(b.candidates, mutation.Candidate{Ref: outcome.Ref, LocalConfig: krm.IsLocalConfig(source.Value)})
+	b.objects++
+	if b.candidates != nil {
+		b.candidates = append(b.candidates, mutation.Candidate{Ref: outcome.Ref, LocalConfig: krm.IsLocalConfig(source.Value)})
+	}
 	if b.outputs.WithEffects {
 		b.Effects = append(b.Effects, outcome.Effects())
 	}

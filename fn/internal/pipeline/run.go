@@ -94,7 +94,7 @@ func (r *run) gather(result *Result) error {
 		if unreadable == nil {
 			unreadable = b.unreadable
 		}
-		results, objects = append(results, b.results...), objects+len(b.candidates)
+		results, objects = append(results, b.results...), objects+b.objects
 		result.append(b.gathered)
 	}
 	candidates := sync.OnceValue(func() (all []mutation.Candidate) {
