@@ -48,6 +48,14 @@ func (d *openDocument) plan(op *Operation) (change *manifest.Change, canWait boo
 	switch {
 	case op.Op == "remove":
 		change.Kind = manifest.Remove
+	case op.Op == "substitute":
+		const mostGrowth = 1 << 10 // the limit on an object's size does not see what waits
+		text, isString := v.(string)
+		_, growth := op.Substitution.measure(text)
+		if !isString || growth > mostGrowth {
+			return nil, false
+		}
+		change.Value = op.Substitution.replace(text)
 	case op.IfAbsent && v != nil:
 		return nil, true
 	default:

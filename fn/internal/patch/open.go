@@ -62,9 +62,8 @@ func (p *Patcher) editClosed(op Operation) *report.Fault {
 	return p.Edit(op)
 }
 
-func staysOpen(op Operation) bool {
-	return op.Op == "add" || op.Op == "replace" || op.Op == "remove" || op.Op == "test"
-}
+// staysOpen reports whether an operation reaches nothing but its path.
+func staysOpen(op Operation) bool { return op.Op != "move" && op.Op != "copy" }
 
 // stringOnPath returns the map keys that lead to a string in which the operation goes on, or nil.
 func (p *Patcher) stringOnPath(op Operation) tree.Path {

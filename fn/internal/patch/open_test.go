@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,7 +33,7 @@ var documents = []string{
 func randomOperation(t *testing.T, r *rand.Rand, text string) (op patch.Operation, value any) {
 	doc, fault := manifest.ReadEmbedded(text)
 	require.Nil(t, fault)
-	op.Op = []string{"replace", "replace", "replace", "add", "add", "add", "remove", "remove", "test", "copy"}[r.IntN(10)]
+	op.Op = []string{"replace", "replace", "replace", "add", "add", "add", "remove", "remove", "test", "copy", "substitute"}[r.IntN(11)]
 	op.Path, op.From = tree.Path{"data", "f"}, tree.Path{"data", "f", "z"}
 	v := manifest.Plain(doc.Value)
 	for len(op.Path) == 2 || !tree.IsScalar(v) && r.IntN(5) > 0 {
@@ -60,6 +61,8 @@ func randomOperation(t *testing.T, r *rand.Rand, text string) (op patch.Operatio
 	if op.Op == "test" {
 		value = v
 	}
+	op.Substitution = &patch.Substitution{Pattern: regexp.MustCompile("[abx]")}
+	op.Substitution.AddText(tree.Text(value))
 	if op.Op != "copy" {
 		op.From = nil
 	}

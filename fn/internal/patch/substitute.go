@@ -90,6 +90,10 @@ func (s *Substitution) measure(text string) (matches, growth int) {
 	return matches, growth
 }
 
+func (s *Substitution) replace(text string) string {
+	return s.Pattern.ReplaceAllString(text, string(s.template))
+}
+
 // substitute replaces the matches in each string at the path. One match among them all is enough.
 func (p *Patcher) substitute(op Operation) *report.Fault {
 	s, matches, growth := op.Substitution, 0, 0
@@ -106,7 +110,7 @@ func (p *Patcher) substitute(op Operation) *report.Fault {
 		if len(text)+growth > report.MaxObject {
 			return nil, report.Faultf("%v", report.ErrGrown)
 		}
-		return s.Pattern.ReplaceAllString(text, string(s.template)), nil
+		return s.replace(text), nil
 	})
 	switch {
 	case fault != nil:
