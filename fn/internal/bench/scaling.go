@@ -68,6 +68,7 @@ func scaling() {
 	grow("%d faults in a Release", 10000, func(n int) side {
 		return side{command: "release-fn validate " + write("release.yaml", release(repeat(n, "- {type: syncWave, wave: %d}\n", ""))), fails: true}
 	})
+	embeddedScaling()
 }
 
 func grow(format string, n int, work func(n int) side) {
