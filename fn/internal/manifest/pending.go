@@ -184,7 +184,8 @@ var tightColon = regexp.MustCompile(`":\S`)
 // isEvenJSON reports whether the document is JSON with a space after every colon, or after none.
 func (e *Embedded) isEvenJSON() bool {
 	if e.evenJSON == nil {
-		even := e.doc.isJSON && !(strings.Contains(e.doc.Text, `": `) && tightColon.MatchString(e.doc.Text))
+		mixed := strings.Contains(e.doc.Text, `": `) && tightColon.MatchString(e.doc.Text)
+		even := e.doc.isJSON && !mixed
 		e.evenJSON = &even
 	}
 	return *e.evenJSON
