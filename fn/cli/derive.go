@@ -24,7 +24,7 @@ If NEW is what kubectl get -o yaml --show-managed-fields prints, the Release has
 what people changed by hand: no status, no defaults, nothing that a controller set.`,
 		Example: `  release-fn derive base.yaml edited.yaml > release.yaml
   kubectl get -f base.yaml -o yaml --show-managed-fields | release-fn derive base.yaml -`,
-		Args:    cobra.ExactArgs(2),
+		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			if paths[0] == "-" && paths[1] == "-" {
 				return usagef("the standard input cannot hold both OLD and NEW")

@@ -59,7 +59,8 @@ func kustomizeEach(n int, stream string) side {
 	for line := range strings.Lines(stream) {
 		if image, found := strings.CutPrefix(strings.TrimLeft(line, " -"), "image: "); found && strings.Contains(image, "/") {
 			name, _, _ := strings.Cut(strings.TrimSpace(image), ":")
-			images += fmt.Sprintf("- {name: %q, newName: %q}\n", name, "mirror.example.com"+name[strings.Index(name, "/"):])
+			_, repository, _ := strings.Cut(name, "/")
+			images += fmt.Sprintf("- {name: %q, newName: %q}\n", name, "mirror.example.com/"+repository)
 		}
 	}
 	for i := range n {

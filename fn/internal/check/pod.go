@@ -11,7 +11,9 @@ import (
 )
 
 func podRules() table {
-	search := form{func(text string) bool { return text == "." || isDNSName(strings.ReplaceAll(strings.TrimSuffix(text, "."), "_", "a")) }, dnsName.description}
+	search := form{func(text string) bool {
+		return text == "." || isDNSName(strings.ReplaceAll(strings.TrimSuffix(text, "."), "_", "a"))
+	}, dnsName.description}
 	sysctl := form{func(text string) bool { return isDNSName(strings.NewReplacer("_", "-", "/", ".").Replace(text)) }, "the name of a sysctl, such as net.core.somaxconn"}
 	return table{
 		"core.Pod":             {required: "spec"},

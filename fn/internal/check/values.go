@@ -190,7 +190,7 @@ func QuantityOf(v any) (resource.Quantity, bool) {
 func suggestQuantity(text string) report.Data {
 	number := strings.TrimRight(text, "kKmMgGtTiIbB ")
 	unit := strings.ToUpper(strings.TrimSpace(text[len(number):]))
-	if _, ok := QuantityOf(number); !ok || unit == "" || !strings.Contains("KMGT", unit[:1]) {
+	if _, ok := QuantityOf(number); !ok || unit == "" || !strings.ContainsAny(unit[:1], "KMGT") {
 		return ""
 	}
 	return report.Data(`; did you mean "` + number + unit[:1] + `i"?`)

@@ -85,7 +85,7 @@ func (e *Error) Error() string { return e.Result().Text() }
 // Result returns the error as a result.
 func (e *Error) Result() report.Result {
 	r := report.Result{
-		Severity: report.Error, Message: e.Position.String(), Cause: e.Fault, Privacy: e.Privacy,
+		Severity: report.Error, Message: e.String(), Cause: e.Fault, Privacy: e.Privacy,
 		Ref: e.Object, Field: e.Fault.Path.String(), Topic: e.Fault.Format, ID: e.Fault.ID,
 	}
 	if e.Object.Kind != "" {

@@ -100,7 +100,7 @@ func Compile(ctx context.Context, release *krm.Release, sources source.Scope, op
 	spec := validation{Program: p, place: place{release.Object, tree.Path{"spec"}, sources}, options: options}
 	spec.compileShapes(ctx)
 	_ = group.Wait() // faults are gathered in the compilers
-	results := append(flat.results, spec.results...)
+	results := slices.Concat(flat.results, spec.results)
 	for _, c := range compilers {
 		if !c.entry.off {
 			p.rules = append(p.rules, c.rules...)

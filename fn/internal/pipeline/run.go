@@ -36,11 +36,12 @@ func (p *Plan) run(ctx context.Context, in *Input, outputs Outputs) (*Result, er
 	err := r.try(ctx)
 	for err != nil && ctx.Err() == nil {
 		next := &run{plan: p, input: in, outputs: outputs, holds: r.holds, inOrder: r.inOrder}
-		if errors.Is(err, errNeedsWholeSet) {
+		switch {
+		case errors.Is(err, errNeedsWholeSet):
 			next.holds = true
-		} else if next.inOrder || len(in.batches) == 1 && !r.holds {
-			break
-		} else {
+		case next.inOrder, len(in.batches) == 1 && !r.holds:
+			return &Result{Input: in, Plan: p, Results: slices.Clone(p.Results)}, err
+		default:
 			// An object passed a limit. Which one got there first depends on the cores, so find the first in the input.
 			next.inOrder = true
 		}
