@@ -55,6 +55,7 @@ func (a *app) readAll(ctx context.Context, paths []string, skip []manifest.File)
 			files = append(files, file)
 		}
 	}
+	prepareHeap(size)
 	return files, nil
 }
 

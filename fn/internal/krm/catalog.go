@@ -89,6 +89,9 @@ func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
 
 // Definitions returns what the CRDs of a kind say of its versions.
 func (c *Catalog) Definitions(group, kind string) ([]*kube.Definition, error) {
+	if kind == "CustomResourceDefinition" {
+		return nil, nil // none defines it, and every one would have to be read to learn that
+	}
 	if get, known := c.definitions.Load([2]string{group, kind}); known {
 		return get.(func() ([]*kube.Definition, error))()
 	}
