@@ -26,7 +26,7 @@ func PaceCollector() {
 }
 
 func setPace() {
-	const least, large = 4 << 20, 48 << 20 // the runtime counts a smaller heap as 4 MB
+	const least, large = 4 << 20, 60 << 20 // the runtime counts a smaller heap as 4 MB
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	counted := max(sample[0].Value.Uint64(), least)
@@ -34,7 +34,7 @@ func setPace() {
 	if ballast.Load() != nil {
 		live -= min(live, headroom)
 	}
-	debug.SetGCPercent(int(100 * (headroom + max(min(live, large), live/3)) / counted))
+	debug.SetGCPercent(int(100 * (headroom + max(min(live, large), live/4)) / counted))
 }
 
 // prepareHeap is told the size of the input. For a small one, it would cost more than it saves.

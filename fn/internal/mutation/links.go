@@ -2,6 +2,7 @@ package mutation
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/kube/reference"
@@ -36,17 +37,20 @@ func (set *wholeSet) mayBreakLinks(follow bool) bool {
 	if !set.pass.checksLinks() {
 		return false
 	}
+	var mayBreak atomic.Bool
+	set.each(set.inOrder(), func(s *subject) {
+		if !mayBreak.Load() && (s.mayBreakLink() || s.isRenamed() && (!follow || s.ref.Kind != s.source.Ref.Kind)) {
+			mayBreak.Store(true)
+		}
+	})
 	moved, namespaces := false, map[string]bool{}
 	for _, s := range set.inOrder() {
-		if s.mayBreakLink() || s.isRenamed() && (!follow || s.ref.Kind != s.source.Ref.Kind) {
-			return true
-		}
-		moved = moved || s.isRenamed() && s.ref.Namespace != s.source.Ref.Namespace
-		if deployed(s.value) != nil && !namespaces[s.ref.Namespace] && !set.pass.isClusterScoped(s.ref) {
+		moved = moved || s.ref.Namespace != s.source.Ref.Namespace && s.isRenamed()
+		if !namespaces[s.ref.Namespace] && deployed(s.value) != nil && !set.pass.isClusterScoped(s.ref) {
 			namespaces[s.ref.Namespace] = true
 		}
 	}
-	return moved && len(namespaces) > 1
+	return mayBreak.Load() || moved && len(namespaces) > 1
 }
 
 // checkLinks compares the links of the input with those of the outcome.

@@ -35,9 +35,9 @@ type sighting struct {
 func (set *wholeSet) snapshot() *snapshot {
 	subjects := set.inOrder()
 	shot := &snapshot{members: make([]reference.Member, len(subjects)), steps: make([][]Step, len(subjects))}
-	for i, s := range subjects {
-		shot.members[i], shot.steps[i] = set.member(s), s.allSteps()
-	}
+	set.eachIndex(len(subjects), func(i int) {
+		shot.members[i], shot.steps[i] = set.member(subjects[i]), subjects[i].allSteps()
+	})
 	shot.Set = reference.NewSet(shot.members)
 	return shot
 }

@@ -55,6 +55,11 @@ func (r *run) hold(ctx context.Context) {
 			next++
 			return outcomes[next]
 		})
+		// What has been written can be freed, unless other runs share it.
+		clear(outcomes[starts[n] : next+1])
+		if input != r.input {
+			input.parsed[n] = nil
+		}
 	})
 }
 
