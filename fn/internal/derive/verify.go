@@ -34,10 +34,16 @@ func (d draft) verify(ctx context.Context, old []manifest.File) (string, error) 
 		files := pipeline.Files{Support: []manifest.File{{Name: "the derived Release", Text: text}}, Input: old}
 		run := pipeline.Mutate(ctx, pipeline.Job{Files: files, Outputs: pipeline.Outputs{WithOutcomes: true}})
 		results := run.Results
+		changed := map[report.Ref]bool{}
 		for _, outcome := range run.Outcomes {
-			results = append(results, d.faultsOf(outcome)...) // a run's own results count all but the first few of a kind
-			for _, created := range outcome.Followers {
-				results = append(results, d.faultsOf(created)...)
+			for _, o := range append([]mutation.Outcome{outcome}, outcome.Followers...) {
+				changed[o.Source.Ref.Identity()] = true
+				results = append(results, d.faultsOf(o)...) // a run's own results count all but the first few of a kind
+			}
+		}
+		for identity := range d.changes {
+			if !changed[identity] && !results.Failed() {
+				results = append(results, report.Errorf("the derived Release leaves %v as it was", identity)...)
 			}
 		}
 		if !results.Failed() {

@@ -90,6 +90,9 @@ func (b *batch) item(i int, doc *manifest.Document) manifest.Edit {
 	if b.added != nil {
 		edit, b.added = b.input.Stream.Follow(i, edit, b.added), nil
 	}
+	if b.outputs.WithOutcomes && b.input.parsed == nil {
+		doc.Shed() // its outcomes keep it
+	}
 	return edit
 }
 
@@ -169,7 +172,7 @@ func (b *batch) take(outcome mutation.Outcome) tree.Map {
 	if b.outputs.WithEffects {
 		b.Effects = append(b.Effects, outcome.Effects())
 	}
-	if b.outputs.WithOutcomes {
+	if b.outputs.WithOutcomes && (outcome.Steps != nil || outcome.Results != nil || outcome.Readings != nil || outcome.Followers != nil) {
 		b.Outcomes = append(b.Outcomes, outcome)
 	}
 	if b.outputs.WithDigest && outcome.Value != nil && !local {

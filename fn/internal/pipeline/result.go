@@ -46,7 +46,8 @@ type Result struct {
 
 // gathered is what the outputs ask for, of each object that mutations can touch, in order.
 type gathered struct {
-	Effects  [][]mutation.Effect
+	Effects [][]mutation.Effect
+	// Outcomes leaves out the objects of which there is nothing to tell.
 	Outcomes []mutation.Outcome
 	Objects  []Rendered
 
