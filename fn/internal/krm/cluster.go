@@ -50,12 +50,27 @@ func DecodeCluster(o Object) (Cluster, report.Results) {
 	var cluster schema.Cluster
 	results := o.withoutControllerFields(schema.KeysOf[schema.ClusterSpec]()).Decode(&cluster)
 	results = append(results, o.checkSpelling(cluster.Spec.Metadata, "spec", "metadata")...)
-	return Cluster{textMap(cluster.Spec.Metadata), cluster.Spec.Values}, append(results, o.CheckValues("spec", "values")...)
+	return Cluster{textMap(cluster.Spec.Metadata), cluster.Spec.Values}, append(results, o.CheckOverrides("spec", "values")...)
 }
 
 // CheckValues refuses each bare scalar under a path that would not print as it was
 // written, such as the version 1.10 or the country NO.
-func (o Object) CheckValues(path ...string) (results report.Results) {
+func (o Object) CheckValues(path ...string) report.Results { return o.checkValues(path, false) }
+
+// CheckOverrides is for values that go over others. There only a written null may remove a key.
+func (o Object) CheckOverrides(path ...string) report.Results { return o.checkValues(path, true) }
+
+// CheckNearlyCluster refuses an object that would be a Cluster but for a slip in its kind or group.
+func (o Object) CheckNearlyCluster() report.Results {
+	group, _ := o.Ref.GroupVersion()
+	isOrNearly := func(text, want string) bool { return text == want || schema.Nearly(text, want) }
+	if IsOurs(o.Ref) || !isOrNearly(o.Ref.Kind, "Cluster") || !isOrNearly(group, schema.Group) && group != "" {
+		return nil
+	}
+	return report.Results{o.Errorf(nil, "if this is a Cluster, it needs the kind Cluster and the apiVersion %s", schema.APIVersion)}
+}
+
+func (o Object) checkValues(path tree.Path, overrides bool) (results report.Results) {
 	if group, _ := o.Ref.GroupVersion(); group == schema.ConvoyGroup {
 		return nil // they may be a chart's
 	}
@@ -70,6 +85,10 @@ func (o Object) CheckValues(path ...string) (results report.Results) {
 			for i, element := range v {
 				visit(at.Child(strconv.Itoa(i)), element)
 			}
+		case nil:
+			if written, found := o.Spelling(at); overrides && found && written == "" && len(at) > len(path) {
+				results = append(results, o.Errorf(at, `this key has nothing after it; write null to remove it, or "" for an empty string`))
+			}
 		case bool, int64, uint64, float64:
 			written, found := o.Spelling(at)
 			if found && !strings.EqualFold(written, tree.Text(v)) && !strings.HasPrefix(written, "0o") {
@@ -77,7 +96,7 @@ func (o Object) CheckValues(path ...string) (results report.Results) {
 			}
 		}
 	}
-	values, _ := tree.Path(path).Lookup(o.Value)
+	values, _ := path.Lookup(o.Value)
 	visit(path, values)
 	return results
 }

@@ -134,7 +134,7 @@ func (f *flattener) extend(ctx context.Context, v *validation, inner enclosure, 
 		return
 	}
 	var set schema.MutationSet
-	v.results = slices.Concat(v.results, o.Decode(&set), o.CheckValues("spec", "values"), v.owner.CheckValues(v.path.Child("with")...))
+	v.results = slices.Concat(v.results, o.Decode(&set), o.CheckValues("spec", "values"), v.owner.CheckOverrides(v.path.Child("with")...))
 	keys := tree.Keys(set.Spec.Values)
 	for _, key := range tree.Keys(m.With) {
 		if !slices.Contains(keys, key) {

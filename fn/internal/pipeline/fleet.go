@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -36,9 +37,26 @@ func NewFleet(job Job, selector labels.Selector) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
+	if results := input.checkNoClusterIsLost(); len(results) > 0 {
+		return nil, results
+	}
 	job.Git = job.scope(input.catalog).Git
 	names, err := clustersIn(input.catalog, selector)
 	return &Fleet{names, job, input}, err
+}
+
+// checkNoClusterIsLost finds what may be meant as a Cluster and is none. Its
+// cluster would be left out in silence, and its folder removed.
+func (in *Input) checkNoClusterIsLost() (results report.Results) {
+	for _, file := range in.Files.Support {
+		if strings.TrimSpace(file.Text) == "" {
+			results = append(results, report.Errorf("%s is empty; if it held a Cluster that is gone, remove the file", file.Name)...)
+		}
+	}
+	for _, o := range in.support {
+		results = append(results, o.CheckNearlyCluster()...)
+	}
+	return results
 }
 
 // readAhead returns an input whose items have been parsed.

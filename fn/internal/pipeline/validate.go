@@ -34,12 +34,12 @@ func Validate(ctx context.Context, files []manifest.File, options Options) repor
 		case krm.IsOurs(o.Ref):
 			results = append(results, gate.Check(o, options.scope(krm.NewCatalog(objects, nil)))...)
 		default:
-			results = append(results, o.Check()...)
+			results = slices.Concat(results, o.Check(), o.CheckNearlyCluster())
 			continue
 		}
 		checked++
 	}
-	if checked == 0 && results == nil {
+	if checked == 0 && len(results) == 0 {
 		return report.Errorf("there is no Release in these files")
 	}
 	if options.Strict {

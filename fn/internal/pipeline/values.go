@@ -56,7 +56,7 @@ func (o Options) layers(defaults tree.Map, cluster krm.Cluster) (ls layers, resu
 			case krm.IsOurs(values.Ref):
 				results = append(results, values.Errorf(nil, "--values takes a plain map; give this object with -r"))
 			}
-			ls, results = append(ls, layer{file.Name, values.Value}), append(results, values.CheckValues()...)
+			ls, results = append(ls, layer{file.Name, values.Value}), append(results, values.CheckOverrides()...)
 		}
 	}
 	for _, key := range tree.Keys(o.Set) {
