@@ -53,7 +53,7 @@ func isDirectives(text string) bool {
 	for ; i < len(text) && text[i] == '%'; found = true {
 		i = skipBlank(text, lineEnd(text, i))
 	}
-	return found && i == len(text)
+	return found && i == len(text) && badEncoding(text) == 0 // else it is an item, and that has the error
 }
 
 // layout says where the items of a list document are.

@@ -35,7 +35,7 @@ func FuzzFunction(f *testing.F) {
 	f.Add("kind: ResourceList\nitems: []\nfunctionConfig:\n " + indented(read(f, "../../../examples/gates/release.yaml")))
 	f.Fuzz(func(t *testing.T, input string) {
 		run := pipeline.Render(t.Context(), pipeline.Job{
-			Files: pipeline.Files{Input: []manifest.File{{Text: input}}, Function: true}, Outputs: pipeline.Outputs{WithOutcomes: true},
+			Files: pipeline.Files{Input: []manifest.File{{Text: input}}, Function: true}, Outputs: pipeline.Outputs{WithObjects: true},
 		})
 		var out strings.Builder
 		require.NoError(t, run.Write(t.Context(), &out))
@@ -51,9 +51,9 @@ func FuzzFunction(f *testing.F) {
 			return
 		}
 		var want, got []tree.Map
-		for _, outcome := range run.Outcomes {
-			if v := outcome.Value; v != nil && !run.Plan.Program.Owns(manifest.RefOf(v)) {
-				want = append(want, v)
+		for _, o := range run.Objects {
+			if !run.Plan.Program.Owns(o.Ref) {
+				want = append(want, o.Value)
 			}
 		}
 		for _, v := range after {
