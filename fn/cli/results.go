@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -24,15 +27,28 @@ func (a *app) save(results report.Results) report.Results {
 	}
 	var err error
 	stream := a.streamTo(a.results)
-	if stream != nil {
+	switch {
+	case stream != nil:
 		_, err = io.WriteString(stream, resultsDocument(results)) // replacing its file would lose the rest of the stream
-	} else {
+	case errors.Is(exitOf(results), exitFailed) && mayBeASource(a.results):
+		err = fmt.Errorf("%s holds something else, and may be a source that this run did not get to read; name another file", a.results)
+	default:
 		err = writeFile(a.results, resultsDocument(results))
 	}
 	if err != nil {
 		return report.Errorf("writing the results: %v", err)
 	}
 	return nil
+}
+
+// mayBeASource reports whether a regular file holds something with structure, other than results.
+func mayBeASource(name string) bool {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > report.MaxObject {
+		return false
+	}
+	data, _ := os.ReadFile(name) // what cannot be read is no source
+	return !bytes.HasPrefix(data, []byte("results:")) && bytes.ContainsAny(data, ":[")
 }
 
 // streamTo returns stdout or stderr if it goes to the named file, and else nil.

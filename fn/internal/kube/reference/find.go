@@ -23,6 +23,9 @@ func find(object tree.Map) []Reference {
 	group, _ := ref.GroupVersion()
 	_, builtin := kube.ForKind(ref.APIVersion, ref.Kind)
 	f.visit(object, "metadata/ownerReferences", (*finder).typed)
+	if kube.IsClusterScoped(group, ref.Kind) {
+		f.visit(object, "metadata/annotations", injectedCA.read)
+	}
 	switch {
 	case builtin || kube.IsClusterScoped(group, ref.Kind):
 		f.apply(object, rulesFor(ref.Kind))

@@ -89,6 +89,7 @@ var (
 	secretRef     = field{key: "name", kind: "Secret", namespaceKey: "namespace"}
 	account       = field{key: "name", kind: "ServiceAccount", namespaceKey: "namespace", form: subject}
 	calledService = field{key: "name", kind: "Service", namespaceKey: "namespace", form: service, port: "port"}
+	injectedCA    = field{key: "cert-manager.io/inject-ca-from", group: "cert-manager.io", kind: "Certificate", form: slashed}
 	storageClass  = field{key: "storageClassName", group: storage, kind: "StorageClass"}
 )
 

@@ -114,3 +114,10 @@
     {apiVersion: v1, kind: ServiceAccount, metadata: {name: a}, secrets: [{name: eu-web}, {name: web}]}
   mutations: [{type: jsonPatch, patches: [{op: replace, path: /metadata/name, value: "eu-{{ .object.metadata.name }}"}]}]
   want: {ServiceAccount/eu-a/secrets: [{name: eu-eu-web}, {name: eu-web}]}
+- name: a webhook's CA follows its Certificate
+  input: |
+    {apiVersion: cert-manager.io/v1, kind: Certificate, metadata: {name: serving, namespace: old}}
+    ---
+    {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration, metadata: {name: a, annotations: {cert-manager.io/inject-ca-from: old/serving}}}
+  mutations: [{type: jsonPatch, patches: [{op: add, path: /metadata/namespace, value: new}]}]
+  want: {ValidatingWebhookConfiguration/a/metadata/annotations: {cert-manager.io/inject-ca-from: new/serving}}
