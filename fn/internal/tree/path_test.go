@@ -23,7 +23,7 @@ func FuzzPath(f *testing.F) {
 		if path, err := tree.ParsePath(text); err == nil {
 			roundTrip(path)
 		}
-		if strings.HasPrefix(name, "[") && strings.Contains(name, "=") {
+		if strings.HasPrefix(strings.TrimPrefix(name, "*"), "[") && strings.Contains(name, "=") {
 			return // such a key reads as the start of a selector, which runs on to the next ]
 		}
 		list := []any{tree.Map{"name": name + "x"}, tree.Map{"name": name, text: "found"}}
