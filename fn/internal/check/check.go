@@ -110,32 +110,14 @@ func (c *Checker) schemaOf(definitions []*kube.Definition, ref report.Ref) *crd.
 
 // addKeys turns the indexes in the findings' paths into selectors, and gives each its Key.
 // An index that remains is no part of that, since it changes when an element is inserted.
-func addKeys(found []Finding, object tree.Map, root *kube.Type) {
-	listKeys := map[*any][]string{}
+func addKeys(found []Finding, object tree.Map, t *kube.Type) {
+	listKeys := tree.ListKeys{}
 	for i := range found {
-		f, t, v := &found[i], root, any(object)
-		path, pattern := slices.Clone(f.Path), slices.Clone(f.Path)
-		for n, token := range f.Path {
-			list, _ := v.([]any)
-			index, isIndex := tree.Index(token)
-			if !isIndex || index >= len(list) {
-				v = tree.Get(v, token)
-				t = t.Child(token, v)
-				continue
-			}
-			fields, known := listKeys[&list[0]]
-			if !known {
-				fields = tree.Identify(t, list)
-				listKeys[&list[0]] = fields
-			}
-			if fields != nil {
-				path[n] = tree.Address(list, index, fields)
-			}
+		f := &found[i]
+		path, indexes := listKeys.Keyed(f.Path, object, t)
+		pattern := slices.Clone(path)
+		for _, n := range indexes {
 			pattern[n] = "*"
-			if path[n] != token {
-				pattern[n] = path[n]
-			}
-			v, t = list[index], t.Element()
 		}
 		f.Fault, f.Key = f.Cause().Under(path...), f.rule+"\x00"+pattern.String()
 	}

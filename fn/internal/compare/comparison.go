@@ -112,22 +112,4 @@ func (c *Comparison) note(key digest, change Change, objects []report.Ref, clust
 }
 
 // detach copies a value, whose strings would keep the text of a whole file in memory.
-func detach(v any) any {
-	switch v := v.(type) {
-	case string:
-		return strings.Clone(v)
-	case []any:
-		list := make([]any, len(v))
-		for i, element := range v {
-			list[i] = detach(element)
-		}
-		return list
-	case tree.Map:
-		m := make(tree.Map, len(v))
-		for key, field := range v {
-			m[strings.Clone(key)] = detach(field)
-		}
-		return m
-	}
-	return v
-}
+func detach(v any) any { return tree.MapStrings(v, strings.Clone) }

@@ -152,7 +152,8 @@ func (b *batch) object(o krm.Object) tree.Map {
 
 func (b *batch) takeFollowers(outcome mutation.Outcome) {
 	for _, follower := range outcome.Followers {
-		if v := b.take(follower); v != nil {
+		v := b.take(follower)
+		if v != nil {
 			b.added = append(b.added, manifest.Added{Value: v, Text: follower.Write(v, b.pass)})
 			if b.outputs.WithObjects {
 				b.Objects[len(b.Objects)-1].Text = b.added[len(b.added)-1].Text
@@ -212,8 +213,11 @@ func (b *batch) list(o krm.Object) tree.Map {
 	for i, item := range items {
 		if item == nil {
 			kept = append(kept, nil)
-		} else if v := b.object(o.Member(i)); v != nil {
-			kept = append(kept, v)
+		} else {
+			v := b.object(o.Member(i))
+			if v != nil {
+				kept = append(kept, v)
+			}
 		}
 		if isResourceList(o) {
 			kept = b.appendAdded(kept)

@@ -161,3 +161,24 @@ func spend(v any, size, depth int) int {
 	}
 	return size - 2
 }
+
+// MapStrings returns a deep copy of v in which each key and string has been changed.
+func MapStrings(v any, change func(string) string) any {
+	switch v := v.(type) {
+	case string:
+		return change(v)
+	case []any:
+		list := make([]any, len(v))
+		for i, element := range v {
+			list[i] = MapStrings(element, change)
+		}
+		return list
+	case Map:
+		m := make(Map, len(v))
+		for key, field := range v {
+			m[change(key)] = MapStrings(field, change)
+		}
+		return m
+	}
+	return v
+}

@@ -175,22 +175,4 @@ func changeValue(c mutation.Change) tree.Map {
 	return v
 }
 
-func withoutCredentials(v any) any {
-	switch v := v.(type) {
-	case string:
-		return report.HideCredentials(v)
-	case []any:
-		list := make([]any, len(v))
-		for i, element := range v {
-			list[i] = withoutCredentials(element)
-		}
-		return list
-	case tree.Map:
-		m := make(tree.Map, len(v))
-		for key, field := range v {
-			m[report.HideCredentials(key)] = withoutCredentials(field)
-		}
-		return m
-	}
-	return v
-}
+func withoutCredentials(v any) any { return tree.MapStrings(v, report.HideCredentials) }

@@ -195,7 +195,7 @@ func (s *Set) brokenSelector(input *Set, i int) (breaks []Break) {
 		}
 		path := tree.Path{"spec", "ports", strconv.Itoa(n), "targetPort"}
 		t, _ := kube.ForKind("v1", "Service")
-		addKeys(path, object, t, map[*any][]string{})
+		path, _ = tree.ListKeys{}.Keyed(path, object, t)
 		fault := report.Faultf("no pod that the Service selects has a port named %q; %v has [%v]%v",
 			port, identityOf(s.members[first.member].Value).String(), report.List(first.portNames()), suggest(port, first.portNames()))
 		breaks = append(breaks, Break{fault.Under(path...), path, []int{target, first.member}, suits(target, port)})

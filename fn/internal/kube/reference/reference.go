@@ -51,32 +51,9 @@ const (
 func Find(object tree.Map) []Reference {
 	found := find(object)
 	t, _ := kube.ForKind(tree.At[string](object, "apiVersion"), tree.At[string](object, "kind"))
-	listKeys := map[*any][]string{}
-	for _, r := range found {
-		addKeys(r.Path, object, t, listKeys)
+	listKeys := tree.ListKeys{}
+	for i := range found {
+		found[i].Path, _ = listKeys.Keyed(found[i].Path, object, t)
 	}
 	return found
-}
-
-// addKeys turns the indexes of a path into selectors, where a list has keys.
-// It remembers each list's keys under the address of its first element.
-func addKeys(path tree.Path, v any, t *kube.Type, listKeys map[*any][]string) {
-	for n, token := range path {
-		list, isList := v.([]any)
-		if !isList {
-			v = tree.Get(v, token)
-			t = t.Child(token, v)
-			continue
-		}
-		fields, known := listKeys[&list[0]]
-		if !known {
-			fields = tree.Identify(t, list)
-			listKeys[&list[0]] = fields
-		}
-		i, _ := tree.Index(token)
-		if fields != nil {
-			path[n] = tree.Address(list, i, fields)
-		}
-		v, t = list[i], t.Element()
-	}
 }
