@@ -71,7 +71,7 @@ func readRecord(root *os.Root, folder string) (*record, error) {
 	name := filepath.Join(folder, recordName)
 	text, err := root.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil //nolint:nilnil // a folder need not have a record
+		return nil, nil // a folder need not have a record
 	}
 	if err != nil {
 		return nil, err
