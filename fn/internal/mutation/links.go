@@ -27,8 +27,10 @@ func (p *Pass) checksLinks() bool {
 }
 
 // mayBreakLink is a quick test of what the mutations did to the object, apart from its identity.
-func (s *subject) mayBreakLink() bool {
-	return len(s.steps) > 0 && reference.MayBreak(deployed(s.steps[0].Before), deployed(s.value))
+// It must be made of every object, changed or not, since a selector and a label that it excludes may be in any two.
+func (p *Pass) mayBreakLink(s *subject) bool {
+	p.exclusions.See(s.value)
+	return len(s.steps) > 0 && reference.MayBreak(deployed(s.steps[0].Before), deployed(s.value), &p.exclusions) || p.exclusions.Met()
 }
 
 // mayBreakLinks reports whether checkLinks has work to do. A rename is safe if
@@ -39,7 +41,7 @@ func (set *wholeSet) mayBreakLinks(follow bool) bool {
 	}
 	var mayBreak atomic.Bool
 	set.each(set.inOrder(), func(s *subject) {
-		if !mayBreak.Load() && (s.mayBreakLink() || s.isRenamed() && (!follow || s.ref.Kind != s.source.Ref.Kind)) {
+		if !mayBreak.Load() && (set.pass.mayBreakLink(s) || s.isRenamed() && (!follow || s.ref.Kind != s.source.Ref.Kind)) {
 			mayBreak.Store(true)
 		}
 	})
@@ -106,7 +108,9 @@ func (set *wholeSet) breaker(i int, b reference.Break) *Entry {
 		return !tree.Equal(before, after)
 	})
 	try([]int{i}, func(s Step) bool { return manifest.RefOf(s.Before).Namespace != manifest.RefOf(s.After).Namespace })
-	try(append([]int{i}, b.Targets...), func(s Step) bool { return reference.MayBreak(deployed(s.Before), deployed(s.After)) })
+	try(append([]int{i}, b.Targets...), func(s Step) bool {
+		return reference.MayBreak(deployed(s.Before), deployed(s.After), new(reference.Exclusions))
+	})
 	try(append(slices.Clone(b.Targets), i), func(Step) bool { return true })
 	return by
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/check"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/kube/reference"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -27,6 +28,7 @@ type Pass struct {
 	// For each rule, whether it has matched an object, and whether it has failed on one.
 	matched, failed []atomic.Bool
 	searches        searches
+	exclusions      reference.Exclusions
 	// others is what the stage at work sees of all the objects.
 	others                       *snapshot
 	createdObjects, createdBytes atomic.Int64
@@ -96,7 +98,7 @@ func (p *Pass) Apply(o krm.Object) Outcome {
 		s.results = append(s.results, again.changesAgain()...)
 	}
 	outcome := s.outcome()
-	outcome.NeedsWholeSet = s.isRenamed() || s.redefinesAKind() || s.mayBreakLink() && p.checksLinks()
+	outcome.NeedsWholeSet = s.isRenamed() || s.redefinesAKind() || p.mayBreakLink(s) && p.checksLinks()
 	return outcome
 }
 

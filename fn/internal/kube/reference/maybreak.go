@@ -8,19 +8,21 @@ import (
 
 // MayBreak reports whether a change to one object may break a link, leaving aside
 // a change of its identity. before is nil if it was created, and after if it was
-// deleted. It is quick for changes that have nothing to do with links.
-func MayBreak(before, after tree.Map) bool {
+// deleted. It is quick for changes that have nothing to do with links. The labels that
+// the change adds are noted in x, since what they break depends on other objects.
+func MayBreak(before, after tree.Map, x *Exclusions) bool {
 	if after == nil {
 		return before != nil
 	}
-	if !touchesLinks("", before, after) {
+	if !touchesLinks("", before, after, x) {
 		return false
 	}
+	noteAddedLabels(before, after, x)
 	return losesOffer(before, after) || changesSelector(before, after) || changesReference(before, after)
 }
 
 // touchesLinks looks only at what differs under a key, and errs toward true.
-func touchesLinks(key string, old, v any) bool {
+func touchesLinks(key string, old, v any, x *Exclusions) bool {
 	if tree.Same(old, v) {
 		return false
 	}
@@ -36,6 +38,9 @@ func touchesLinks(key string, old, v any) bool {
 				return true
 			}
 		}
+		if key == "labels" {
+			x.noteAdded(tree.At[tree.Map](old), tree.At[tree.Map](v))
+		}
 		return false
 	}
 	switch v := v.(type) {
@@ -46,7 +51,7 @@ func touchesLinks(key string, old, v any) bool {
 			if had {
 				kept++
 			}
-			if touchesLinks(name, previous, child) {
+			if touchesLinks(name, previous, child, x) {
 				return true
 			}
 		}
@@ -58,13 +63,21 @@ func touchesLinks(key string, old, v any) bool {
 			if i < len(was) {
 				previous = was[i]
 			}
-			if touchesLinks("", previous, element) {
+			if touchesLinks("", previous, element, x) {
 				return true
 			}
 		}
 		return len(v) < len(was)
 	}
 	return old != nil
+}
+
+// noteAddedLabels notes what touchesLinks may have stopped short of.
+func noteAddedLabels(before, after tree.Map, x *Exclusions) {
+	old, now := labelledIn(before), labelledIn(after)
+	for i := range min(len(old), len(now)) {
+		x.noteAdded(old[i].labels, now[i].labels)
+	}
 }
 
 func losesOffer(before, after tree.Map) bool {

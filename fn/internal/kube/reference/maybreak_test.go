@@ -30,6 +30,6 @@ func TestOnlyChangesToLinksMayBreakThem(t *testing.T) {
 		{"name: s", "name: t", true},
 		{"key: k", "key: l", true},
 	} {
-		require.Equal(t, c.want, MayBreak(parse(pod), parse(strings.Replace(pod, c.old, c.now, 1))), c.now)
+		require.Equal(t, c.want, MayBreak(parse(pod), parse(strings.Replace(pod, c.old, c.now, 1)), new(Exclusions)), c.now)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -24,22 +25,32 @@ var addedByControllers = []string{
 	"rollouts-pod-template-hash", "job-name", "batch.kubernetes.io/job-name", "batch.kubernetes.io/job-completion-index",
 }
 
+// selectorField returns the kind that an object selects, if any, and the field of its spec that does so.
+func selectorField(object tree.Map) (kind, field string) {
+	apiVersion, own := tree.At[string](object, "apiVersion"), tree.At[string](object, "kind")
+	inGroup := func(group string) bool { return strings.HasPrefix(apiVersion, group) }
+	switch {
+	case own == "Service" && isCore(object, own),
+		own == "PodDisruptionBudget" && inGroup("policy/"),
+		own == "PodMonitor" && inGroup("monitoring.coreos.com/"):
+		return "Pod", "selector"
+	case own == "NetworkPolicy" && inGroup("networking.k8s.io/"):
+		return "Pod", "podSelector"
+	case own == "ServiceMonitor" && inGroup("monitoring.coreos.com/"):
+		return "Service", "selector"
+	}
+	return "", ""
+}
+
 // selectorOf returns an object's selector, less the terms that only a cluster can
 // judge. It returns nil if there is none, or if no term is left.
 func selectorOf(object tree.Map) *selector {
-	kind, field := "Pod", "selector"
-	group, _ := identityOf(object).GroupVersion()
-	switch tree.At[string](object, "kind") + "." + group {
-	case "Service.", "PodDisruptionBudget.policy", "PodMonitor.monitoring.coreos.com":
-	case "NetworkPolicy.networking.k8s.io":
-		field = "podSelector"
-	case "ServiceMonitor.monitoring.coreos.com":
-		kind = "Service"
-	default:
+	kind, field := selectorField(object)
+	if kind == "" {
 		return nil
 	}
 	written := tree.At[tree.Map](object, "spec", field)
-	if group == "" {
+	if isCore(object, "Service") {
 		written = tree.Map{"matchLabels": written}
 	}
 	s := &selector{

@@ -138,3 +138,23 @@
   - {type: strategicMergePatch, target: {kind: Service}, inline: ['spec: {selector: {track: stable}}']}
   - {type: strategicMergePatch, target: {kind: Deployment}, inline: ['spec: {template: {metadata: {labels: {track: stable}}}}']}
   want: {Service/web/spec/selector/track: stable}
+- name: an added label that a selector excludes
+  input: &excluding |
+    {apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web}, spec: {minAvailable: 1, selector: {matchExpressions: [{key: track, operator: NotIn, values: [canary]}]}}}
+    ---
+    {apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {selector: {matchLabels: {app: web}}, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web}]}}}}
+    ---
+    {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: web}, spec: {podSelector: {matchExpressions: [{key: open, operator: DoesNotExist}]}}}
+  mutations:
+  - {type: strategicMergePatch, at: podTemplate, inline: ['metadata: {labels: {track: canary}}']}
+  error: 'PodDisruptionBudget/web: /spec/selector: this selects no Pod any more'
+- name: and one that a later selector wants absent
+  input: *excluding
+  mutations:
+  - {type: strategicMergePatch, at: podTemplate, inline: ['metadata: {labels: {open: "yes"}}']}
+  error: 'NetworkPolicy/web: /spec/podSelector: this selects no Pod any more'
+- name: another value of that label is not excluded
+  input: *excluding
+  mutations:
+  - {type: strategicMergePatch, at: podTemplate, inline: ['metadata: {labels: {track: stable}}']}
+  want: {Deployment/web/spec/template/metadata/labels/track: stable}
