@@ -64,15 +64,14 @@ func (a *validation) read(ctx context.Context, s schema.Source, path ...string) 
 	var content source.Content
 	err := a.sources.Check(s)
 	if err == nil && a.skipsSources {
-		return text{}, false
-	}
-	if err == nil {
+		err = a.sources.Skip(s)
+	} else if err == nil {
 		content, err = a.sources.Read(ctx, s)
 	}
 	if err != nil && (!a.options.Partial || !errors.Is(err, krm.ErrNotFound) && !errors.Is(err, web.ErrNotAllowed)) {
 		a.failf(path, "%v", err)
 	}
-	return text{content, path}, err == nil
+	return text{content, path}, err == nil && !a.skipsSources
 }
 
 // given returns a map of the Release as it was written.

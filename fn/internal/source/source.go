@@ -59,10 +59,8 @@ func (s Scope) Read(ctx context.Context, from schema.Source) (content Content, e
 	}
 	switch from.Kind {
 	case "File":
-		if s.CheckFile != nil {
-			if err := s.CheckFile(filepath.Join(s.Dir, from.Path)); err != nil {
-				return content, err
-			}
+		if err := s.checkFile(from); err != nil {
+			return content, err
 		}
 		content.File, err = readFile(s.Dir, from.Path)
 		return content, err
@@ -77,6 +75,22 @@ func (s Scope) Read(ctx context.Context, from schema.Source) (content Content, e
 		content.File, err = manifest.Read(from.Kind+"/"+from.Name+"/"+from.Path, strings.NewReader(text))
 	}
 	return content, err
+}
+
+// Skip stands in for Read where a source is not needed in this run. Its file is still an input, which no output may replace.
+func (s Scope) Skip(from schema.Source) error {
+	from, err := s.resolve(from)
+	if err == nil && from.Kind == "File" {
+		return s.checkFile(from)
+	}
+	return nil
+}
+
+func (s Scope) checkFile(from schema.Source) error {
+	if s.CheckFile == nil {
+		return nil
+	}
+	return s.CheckFile(filepath.Join(s.Dir, from.Path))
 }
 
 // resolve runs the templates of a source, and finds a file in the owner's repository if it has one.
