@@ -94,8 +94,8 @@ func protectFrom(writer *outdir.Writer, dir string, job *pipeline.Job) {
 func filesOf(objects []pipeline.Rendered) []outdir.Object {
 	files := make([]outdir.Object, len(objects))
 	for i, object := range objects {
-		file := outdir.Object{Ref: object.Shown, Text: object.Text, Private: object.Privacy != report.Public}
-		if file.Ref.Name == "" && !file.Private {
+		file := outdir.Object{Ref: object.Shown, Text: object.Text, Privacy: object.Privacy}
+		if file.Ref.Name == "" && file.Privacy == report.Public {
 			file.Ref.Name = tree.At[string](object.Value, "metadata", "generateName")
 		}
 		files[i] = file

@@ -35,11 +35,12 @@ type finding struct {
 
 type storedObject struct {
 	krm.Object
-	private bool
+	privacy report.Privacy
 }
 
 // find compares the objects of one cluster.
 func find(files []outdir.Stored, rendered []pipeline.Rendered) (found []finding, counts Counts, err error) {
+	secrets := unrecordedSecrets(files, rendered)
 	files, rest := withoutEqualText(files, rendered)
 	counts.Unchanged = len(rendered) - len(rest)
 	stored, err := parse(files)
@@ -53,7 +54,7 @@ func find(files []outdir.Stored, rendered []pipeline.Rendered) (found []finding,
 			found = append(found, added(now))
 			continue
 		}
-		changes := changed(stored[id][0], now)
+		changes := changed(stored[id][0], now, secrets)
 		stored[id] = stored[id][1:]
 		found = append(found, changes...)
 		if len(changes) > 0 {
@@ -62,11 +63,10 @@ func find(files []outdir.Stored, rendered []pipeline.Rendered) (found []finding,
 			counts.Unchanged++
 		}
 	}
-	secretNames := slices.ContainsFunc(rendered, func(r pipeline.Rendered) bool { return r.Shown != r.Ref })
 	for _, objects := range stored {
 		for _, old := range objects {
 			counts.Removed++
-			found = append(found, removed(old, secretNames))
+			found = append(found, removed(old, secrets))
 		}
 	}
 	return found, counts, nil
@@ -99,7 +99,7 @@ func parse(files []outdir.Stored) (map[report.Ref][]storedObject, error) {
 	stored := map[report.Ref][]storedObject{}
 	for _, file := range files {
 		docs, err := manifest.Objects(file.File)
-		if err != nil && file.Private {
+		if err != nil && file.Privacy != report.Public {
 			return nil, fmt.Errorf("%s is not valid YAML; the cause is withheld, since the file holds secret values", file.Name)
 		}
 		if err != nil {
@@ -110,7 +110,7 @@ func parse(files []outdir.Stored) (map[report.Ref][]storedObject, error) {
 				if !o.IsSound() {
 					return nil, o.Check()
 				}
-				stored[o.Ref.Identity()] = append(stored[o.Ref.Identity()], storedObject{o, file.Private})
+				stored[o.Ref.Identity()] = append(stored[o.Ref.Identity()], storedObject{o, file.Privacy})
 			}
 		}
 	}
@@ -125,30 +125,23 @@ func added(now pipeline.Rendered) finding {
 	return finding{Change{Change: c}, now.Shown}
 }
 
-// removed withholds a name that may have come from a Secret. A Secret's own name is
-// shown, unless the Release takes names from Secrets.
-func removed(old storedObject, secretNames bool) finding {
+// removed withholds a name that may have come from a Secret.
+func removed(old storedObject, secrets secretValues) finding {
 	ref := old.Ref
-	if old.private && (ref.Kind != "Secret" || secretNames) {
+	if old.privacy == report.SecretSource || secrets.anyIn(ref.String()) {
 		ref.Namespace, ref.Name = "", report.Withheld
 	}
 	return finding{Change{Change: mutation.Change{Change: tree.Change{Op: tree.Removed}}}, ref}
 }
 
-func changed(old storedObject, now pipeline.Rendered) (found []finding) {
+func changed(old storedObject, now pipeline.Rendered, secrets secretValues) (found []finding) {
 	t, _ := kube.ForKind(now.Ref.APIVersion, now.Ref.Kind)
 	group, _ := now.Ref.GroupVersion()
-	// The record does not say why a file is private, so any of its values may be a Secret's.
-	secretKeys := now.Privacy == report.SecretSource || old.private && now.Ref.Kind != "Secret"
+	tainted := max(old.privacy, now.Privacy) == report.SecretSource
 	for _, c := range (tree.Differ{Leaves: true}).Diff(old.Value, now.Value, t) {
-		var shown mutation.Change
-		switch {
-		case secretKeys:
+		shown := mutation.Show(c, old.Value, now.Value, false)
+		if tainted || secrets.anyIn([]any{shown.Old, shown.Next, c.Path.String()}) {
 			shown = mutation.Withhold(c, schemaPart(t, c.Path))
-		case old.private:
-			shown = mutation.Withhold(c, c.Path)
-		default:
-			shown = mutation.Show(c, old.Value, now.Value, false)
 		}
 		found = append(found, finding{Change{shown, kube.IsImmutable(group, now.Ref.Kind, old.Value, c.Path)}, now.Shown})
 	}

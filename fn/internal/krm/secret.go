@@ -1,6 +1,7 @@
 package krm
 
 import (
+	"encoding/base64"
 	"regexp"
 	"slices"
 	"strings"
@@ -156,4 +157,24 @@ func isWithheldInSecret(secret any, path tree.Path) bool {
 		n := min(len(path), len(annotation))
 		return slices.Equal(path[:n], annotation[:n])
 	})
+}
+
+// SecretValues returns the forms in which a template may have put a Secret's values
+// in another place, such as a key or a path.
+func SecretValues(secret tree.Map) (values []string) {
+	const shortest = 5 // anything shorter would match our own words
+	for _, field := range []string{"data", "stringData"} {
+		entries := tree.At[tree.Map](secret, field)
+		for _, key := range tree.Keys(entries) {
+			text := tree.Text(entries[key])
+			decoded, _ := base64.StdEncoding.DecodeString(text)
+			for _, form := range []string{text, tree.Escape(text), string(decoded)} {
+				form = strings.TrimSpace(form)
+				if len(form) >= shortest {
+					values = append(values, form)
+				}
+			}
+		}
+	}
+	return values
 }

@@ -1,9 +1,7 @@
 package mutation
 
 import (
-	"encoding/base64"
 	"slices"
-	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -37,23 +35,3 @@ func holdsSecret(object tree.Map) bool {
 func (s Step) taints() bool { return s.FromSecret || s.MayCopy && holdsSecret(s.Before) }
 
 func tainted(steps []Step) bool { return slices.ContainsFunc(steps, Step.taints) }
-
-// secretValues returns the forms in which a template may have put a Secret's values
-// in a key or a path, which messages otherwise show.
-func secretValues(secret tree.Map) (values []string) {
-	const shortest = 5 // anything shorter would match our own words
-	for _, field := range []string{"data", "stringData"} {
-		entries := tree.At[tree.Map](secret, field)
-		for _, key := range tree.Keys(entries) {
-			text := tree.Text(entries[key])
-			decoded, _ := base64.StdEncoding.DecodeString(text)
-			for _, form := range []string{text, tree.Escape(text), string(decoded)} {
-				form = strings.TrimSpace(form)
-				if len(form) >= shortest {
-					values = append(values, form)
-				}
-			}
-		}
-	}
-	return values
-}

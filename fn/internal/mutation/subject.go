@@ -123,7 +123,7 @@ func (s *subject) say(label string, fault *report.Fault, privacy report.Privacy)
 	}
 	r.Cause, r.Privacy, r.Topic, r.ID = fault, privacy, label+fault.Format, fault.ID
 	if holdsSecret(s.source.Value) {
-		r.Privacy, r.Secrets = max(privacy, report.SecretObject), secretValues(s.source.Value)
+		r.Privacy, r.Secrets = max(privacy, report.SecretObject), krm.SecretValues(s.source.Value)
 	}
 	if s.isTainted() {
 		r.Privacy = report.SecretSource

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 // Commit moves the staged files into place, and removes those of our files that
@@ -119,8 +121,8 @@ func (w *Writer) update(folder string) error {
 
 // restrict closes private files to others. One that did not change may be open, as after a Git checkout.
 func (w *Writer) restrict(folder string, listed *record) error {
-	for name, private := range listed.files {
-		if !private {
+	for name, privacy := range listed.files {
+		if privacy == report.Public {
 			continue
 		}
 		info, err := w.root.Lstat(filepath.Join(folder, name))

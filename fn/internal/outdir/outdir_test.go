@@ -67,7 +67,7 @@ func TestEveryNameGetsASafePathOfItsOwn(t *testing.T) {
 func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	dir, cluster := t.TempDir(), "../EU\n"
 	secret := pod(strings.Repeat("x", 300), "3")
-	secret.Ref.Kind, secret.Private = strings.Repeat("X", 300), true
+	secret.Ref.Kind, secret.Privacy = strings.Repeat("X", 300), report.SecretObject
 	require.NoError(t, write(t.Context(), dir, cluster, pod("a", "1"), pod("a", "2"), secret))
 	clusters, err := Clusters(dir)
 	require.NoError(t, err)
@@ -76,14 +76,14 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	require.NoError(t, err)
 	private := map[string]bool{}
 	for _, file := range stored {
-		private[file.Text] = file.Private
+		private[file.Text] = file.Privacy == report.SecretObject
 	}
 	assert.Equal(t, map[string]bool{"1": false, "2": false, "3": true}, private)
 }
 
 func TestAnUnchangedFileKeepsItsTimeAndASecretItsPrivacy(t *testing.T) {
 	dir, secret, then := t.TempDir(), pod("a", "1"), time.Unix(1e9, 0)
-	secret.Private = true
+	secret.Privacy = report.SecretSource
 	name := filepath.Join(dir, "pod_a.yaml")
 	require.NoError(t, write(t.Context(), dir, "", secret, pod("b", "1")))
 	require.NoError(t, errors.Join(os.Chtimes(name, then, then), os.Chmod(name, 0o644)))

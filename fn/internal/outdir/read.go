@@ -17,12 +17,14 @@ import (
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
+	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 // Stored is a file in a cluster's folder.
 type Stored struct {
 	manifest.File
-	Private bool // it held a Secret, or values from one
+	Privacy    report.Privacy // as the record has it
+	Unrecorded bool
 }
 
 // Read returns the files that earlier runs wrote for a cluster ("" for a run with
@@ -40,7 +42,8 @@ func Read(dir, cluster string) ([]Stored, error) {
 	}
 	defer folder.Close()
 	listed, err := readRecord(root, folderName(cluster))
-	if err == nil && listed == nil {
+	unrecorded := err == nil && listed == nil
+	if unrecorded {
 		listed, err = listManifests(folder)
 	}
 	if err != nil {
@@ -50,7 +53,7 @@ func Read(dir, cluster string) ([]Stored, error) {
 	for _, name := range listed.names() {
 		file, err := readFile(folder, name, filepath.Join(dir, folderName(cluster), name))
 		if err == nil {
-			files = append(files, Stored{file, listed.files[name]})
+			files = append(files, Stored{file, listed.files[name], unrecorded})
 		}
 		if unlessMissing(err) != nil {
 			return nil, fmt.Errorf("reading %s: %w", dir, err)
@@ -70,7 +73,7 @@ func readFile(folder *os.Root, name, shown string) (manifest.File, error) {
 
 // listManifests stands in for the record of a folder that something else wrote.
 func listManifests(folder *os.Root) (*record, error) {
-	listed := &record{files: map[string]bool{}}
+	listed := &record{files: map[string]report.Privacy{}}
 	return listed, fs.WalkDir(folder.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == "." {
 			return err
@@ -80,7 +83,7 @@ func listManifests(folder *os.Root) (*record, error) {
 			return fs.SkipDir
 		}
 		if !hidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
-			listed.files[name] = false
+			listed.files[name] = report.Public
 		}
 		return nil
 	})

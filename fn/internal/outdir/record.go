@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 const (
@@ -20,12 +22,16 @@ const (
 
 // fileLine matches only the names that we give, so a record cannot reach out of
 // its folder, nor claim a file such as kustomization.yaml.
-var fileLine = regexp.MustCompile(`^(public|private) ([a-z0-9.-]*[_+][a-z0-9._+-]*\.yaml)$`)
+var fileLine = regexp.MustCompile(`^(public|private|tainted) ([a-z0-9.-]*[_+][a-z0-9._+-]*\.yaml)$`)
+
+// marks are the words in a record for each report.Privacy: a private file is or holds a
+// Secret, and in a tainted one any value, key or name may have come from a Secret.
+var marks = []string{report.Public: "public", report.SecretObject: "private", report.SecretSource: "tainted"}
 
 // record lists the files that we wrote in one folder.
 type record struct {
 	cluster string
-	files   map[string]bool // for each name, whether the file is private
+	files   map[string]report.Privacy // by name
 }
 
 func (r *record) names() []string { return slices.Sorted(maps.Keys(r.files)) }
@@ -43,8 +49,8 @@ func (r *record) lists(name string) bool {
 func (r *record) union(other *record) *record {
 	both := &record{cluster: r.cluster, files: maps.Clone(r.files)}
 	if other != nil {
-		for name, private := range other.files {
-			both.files[name] = both.files[name] || private
+		for name, privacy := range other.files {
+			both.files[name] = max(both.files[name], privacy)
 		}
 	}
 	return both
@@ -57,11 +63,7 @@ func (r *record) String() string {
 		text.WriteString("cluster " + strconv.Quote(r.cluster) + "\n")
 	}
 	for _, name := range r.names() {
-		access := "public "
-		if r.files[name] {
-			access = "private "
-		}
-		text.WriteString(access + name + "\n")
+		text.WriteString(marks[r.files[name]] + " " + name + "\n")
 	}
 	return text.String()
 }
@@ -76,7 +78,7 @@ func readRecord(root *os.Root, folder string) (*record, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &record{files: map[string]bool{}}
+	r := &record{files: map[string]report.Privacy{}}
 	for i, line := range strings.Split(string(text), "\n") {
 		if !r.addLine(strings.TrimSuffix(line, "\r")) {
 			return nil, fmt.Errorf("%s:%d: the record of written files is damaged; restore it, or delete it and the files that it lists",
@@ -96,7 +98,7 @@ func (r *record) addLine(line string) bool {
 	}
 	match := fileLine.FindStringSubmatch(line)
 	if match != nil {
-		r.files[match[2]] = match[1] == "private"
+		r.files[match[2]] = report.Privacy(slices.Index(marks, match[1]))
 	}
 	return match != nil || line == "" || line[0] == '#'
 }

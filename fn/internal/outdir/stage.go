@@ -21,7 +21,7 @@ const interimName = ".interim"
 type Object struct {
 	Ref     report.Ref // names the file, so it must hold nothing secret
 	Text    string
-	Private bool // only the owner may read the file
+	Privacy report.Privacy // unless it is public, only the owner may read the file
 }
 
 // Stage sets aside the files of a cluster ("" for a run with no fleet) that differ
@@ -51,9 +51,9 @@ func (w *Writer) Stage(ctx context.Context, cluster string, objects []Object) er
 func (w *Writer) stage(ctx context.Context, cluster string, objects []Object, isNew bool) error {
 	folder := folderName(cluster)
 	files := map[string]Object{}
-	next := &record{cluster: cluster, files: map[string]bool{}}
+	next := &record{cluster: cluster, files: map[string]report.Privacy{}}
 	for i, name := range fileNames(objects) {
-		files[name], next.files[name] = objects[i], objects[i].Private
+		files[name], next.files[name] = objects[i], objects[i].Privacy
 	}
 	if isNew {
 		files[recordName] = Object{Text: next.String()}
@@ -135,7 +135,7 @@ func startsWith(folder *os.Root, name, text string, buffer []byte) bool {
 
 func create(folder *os.Root, name string, object Object) error {
 	mode := fs.FileMode(0o666)
-	if object.Private {
+	if object.Privacy != report.Public {
 		mode = 0o600
 	}
 	// O_NONBLOCK means nothing to a file, but saves the system calls with which Go would set and clear it.
