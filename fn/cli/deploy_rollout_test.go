@@ -64,9 +64,9 @@ func TestDeployFollowsTheRollout(t *testing.T) {
 				c.before(s)
 			}
 			o := s.deploy(t, "", strings.Fields(c.args)...)
-			o.require(t, c.code, c.says, []string{"state: Released", "state: Failed"}[c.code])
 			application, _, syncs := s.State()
-			assert.Equal(t, c.syncs, syncs)
+			assert.Equal(t, c.syncs, syncs, "requests to sync")
+			o.require(t, c.code, c.says, []string{"state: Released", "state: Failed"}[c.code])
 			assert.Equal(t, c.code == 1, strings.Contains(o.stdout, "\nreason: "))
 			assert.Equal(t, c.rolledBack, strings.Contains(o.stdout, "rolledBack: true"))
 			if !c.rolledBack {

@@ -103,6 +103,7 @@ func TestDeployWritesNothing(t *testing.T) {
 		{name: "a closed gate, judged once", gates: "{name: a, age: 2h}", args: "--timeout 0", code: 3, says: "state: Waiting"},
 		{name: "an unknown gate", gates: "{name: a, blocklist: [a]}", args: "--timeout 20ms", code: 4, says: "state: Failed"},
 		{name: "an unknown gate, judged once", gates: "{name: a, blocklist: [a]}", args: "--timeout 0", code: 4, says: "state: Errored"},
+		{name: "an owner", owner: "shops", code: 1, says: "the ApplicationSet shops owns it"},
 		{name: "an owner, before the wait", gates: "{name: a, age: 2h}", owner: "shops", code: 1, says: "the ApplicationSet shops owns it"},
 		{name: "another repository", spec: `{"source":{"repoURL":"https://git.example.com/other.git"}}`, code: 1, says: "none of its sources"},
 		{name: "two sources that could get the path", spec: `{"sources":[` + oldSource + `,` + oldSource + `]}`, code: 1, says: "2 of its sources"},
@@ -152,6 +153,14 @@ func TestDeployJudgesTheManifestsOfTheCommit(t *testing.T) {
 
 	s.release += "mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: replace, path: /spec/containers/0/image, value: 'web:2'}]}]\n"
 	s.deploy(t, "", "--timeout", "0", "--ref", s.older).require(t, 3, "web:2")
+}
+
+func TestDeployDoesNotShipOneCommitOnTheScanOfAnother(t *testing.T) {
+	s := scannedShop(t)
+	clean := gittest.Commit(t, s.repo, map[string]string{"prod/web.yaml": podOf("web:1")})
+	s.release = strings.Replace(s.release, "'}, contextDir", "', ref: "+s.newer+"}, contextDir", 1)
+	s.deploy(t, "", "--timeout", "0", filepath.Join(s.repo, "prod/web.yaml")).require(t, 1, "a checkout at commit "+clean)
+	s.requireSpec(t, manualApp, 0)
 }
 
 func TestDeployAsksForManifestsThatNeedRendering(t *testing.T) {

@@ -66,6 +66,11 @@
   replies: {/api/v2/alerts: [{labels: {alertname: Watchdog, env: prod-eu}}, {labels: {alertname: A, env: prod-eu}}, {labels: {alertname: B, env: test}}]}
   exit: 3
   says: "firing: A\n"
+- name: a pattern for every alert sees one that fires
+  gates: "{name: a, prometheus-alerts: ['.*'], alertmanager: SERVER}"
+  replies: {/api/v2/alerts: [{labels: {alertname: A}}]}
+  exit: 3
+  says: "firing: A\n"
 - {name: a glob is no pattern, gates: "{name: a, prometheus-alerts: ['High*']}", exit: 1, says: any text is .*}
 - name: HTML in place of alerts
   gates: &alerts "{name: a, prometheus-alerts: [A], alertmanager: SERVER}"
@@ -187,7 +192,12 @@
   replies: {/: *advisory}
   exit: 4
   says: no report is for a on linux/arm64
-- {name: an empty id to ignore, gates: "{name: a, security: {url: SERVER, cves: {high: 0}, ignore: [{id: ''}]}}", exit: 1, says: name the CVE}
+- name: an empty id to ignore
+  gates: "{name: a, security: {url: SERVER, cves: {high: 0}, ignore: [{id: ''}]}}"
+  images: [nginx:1]
+  replies: {/: *trivy}
+  exit: 1
+  says: name the CVE
 - {name: a Grype report of a folder is for no image, gates: *scan, images: [a], replies: {/: {matches: [], source: {target: a}}}, exit: 4, says: no report is for a}
 - {name: an empty report, gates: *scan, images: [a], replies: {/: {}}, exit: 4, says: not a JSON report}
 - {name: an old Trivy report, gates: *scan, images: [a], replies: {/: [{Target: a}]}, exit: 4, says: schema version 2}
