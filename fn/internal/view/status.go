@@ -38,7 +38,7 @@ func deployment(status gate.Status) string {
 
 func gateTable(status gate.Status, p Palette) string {
 	if len(status.Verdicts) == 0 {
-		return fmt.Sprintf("%s: the Release has no gates.\n", p.paint(bold, string(status.Phase)))
+		return fmt.Sprintf("The Release has no gates.\n\n%s.\n", p.paint(bold, string(status.Phase)))
 	}
 	nameWidth, typeWidth := len("GATE"), len("TYPE")
 	for _, v := range status.Verdicts {
