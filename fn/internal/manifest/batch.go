@@ -54,6 +54,8 @@ func InParallel(batches []Batch, work func(n int, b Batch)) {
 		group.Go(func() {
 			for n := range queue {
 				work(n, batches[n])
+				// With few cores the collector has none to itself, and all work is slower until it is done.
+				runtime.Gosched()
 			}
 		})
 	}
