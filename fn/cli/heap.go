@@ -26,7 +26,7 @@ func PaceCollector() {
 }
 
 func setPace() {
-	const least, large = 4 << 20, 60 << 20 // the runtime counts a smaller heap as 4 MB
+	const least, large = 4 << 20, 48 << 20 // the runtime counts a smaller heap as 4 MB
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
 	counted := max(sample[0].Value.Uint64(), least)

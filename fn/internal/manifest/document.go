@@ -60,7 +60,7 @@ type Document struct {
 
 	quoting  Quoting
 	root     *yaml.Node
-	shed     bool // root has been freed
+	packed   *packedNodes // in place of root
 	isJSON   bool
 	spelling *spelling     // of an embedded document
 	shared   *sharedSurvey // of a long document
@@ -220,7 +220,7 @@ func child(n *yaml.Node, token string) *yaml.Node {
 
 // find returns the node at a path, or the last one on the way to it.
 func (d *Document) find(path tree.Path) (parent, n *yaml.Node, found bool) {
-	n = d.withNodes().root
+	n = d.unpackedInto(new(room)).root
 	for _, token := range path {
 		next := child(n, token)
 		if next == nil {

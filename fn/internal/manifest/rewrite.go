@@ -27,7 +27,9 @@ type writer struct {
 // Rewrite returns the item's text, changed to hold v. If the changes cannot be
 // made in place, it encodes v anew, without comments, and reports inPlace false.
 func (d *Document) Rewrite(v any) (text string, inPlace bool) {
-	text, inPlace = d.withNodes().rewrite(v)
+	r := rooms.Get().(*room)
+	defer rooms.Put(r)
+	text, inPlace = d.unpackedInto(r).rewrite(v)
 	if d.unended && (!d.hasBlocks || strings.HasSuffix(text, d.Text[lineStart(d.Text, len(d.Text)-1):])) {
 		text = strings.TrimSuffix(text, newlineOf(d.Text))
 	}

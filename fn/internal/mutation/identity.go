@@ -5,25 +5,10 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/kube"
-	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
-	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// hasIdentity is false of a deleted object, and of one that the cluster will name.
-func (s *subject) hasIdentity() bool { return tree.Get(s.value, "metadata", "name") != nil }
-
-func (s *subject) isRenamed() bool { return s.hasIdentity() && len(s.past) > 0 }
-
-// renamedBy returns the last mutation that changed the object's identity.
-func (s *subject) renamedBy() *Entry {
-	for _, step := range slices.Backward(unpacked(s.steps)) {
-		if manifest.RefOf(step.Before).Identity() != manifest.RefOf(step.After).Identity() {
-			return step.Mutation
-		}
-	}
-	return nil
-}
+func (s *subject) isRenamed() bool { return len(s.past) > 0 && s.hasIdentity }
 
 // isClusterScoped goes by the built-in kinds and the CRDs. Any other kind is taken to have a namespace.
 func (p *Pass) isClusterScoped(ref report.Ref) bool {
@@ -50,7 +35,7 @@ func (set *wholeSet) followReferences() {
 		}
 		value, moved := shot.Follow(i)
 		for _, m := range moved {
-			by := subjects[m].renamedBy()
+			by := subjects[m].renamedBy
 			if steps[i].Mutation == nil || by != nil && by.order > steps[i].Mutation.order {
 				steps[i].Mutation = by
 			}
@@ -77,7 +62,7 @@ func (set *wholeSet) refuseClashes() {
 	for _, s := range subjects {
 		other := first[s.ref.Identity()]
 		switch {
-		case !s.hasIdentity():
+		case !s.hasIdentity:
 		case other == nil:
 			first[s.ref.Identity()] = s
 		case s.isCreated() || other.isCreated() || s.source.Ref.Identity() != other.source.Ref.Identity():
@@ -86,7 +71,7 @@ func (set *wholeSet) refuseClashes() {
 	}
 	for _, s := range subjects {
 		if s.isRenamed() && clashing[s.ref.Identity()] {
-			s.say(s.renamedBy().Label, report.Faultf("the object becomes %v, and so does another", s.ref.String()), report.Public)
+			s.say(s.renamedBy.Label, report.Faultf("the object becomes %v, and so does another", s.ref.String()), report.Public)
 		}
 	}
 }

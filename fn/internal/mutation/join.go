@@ -89,7 +89,7 @@ func (set *wholeSet) holderOf(ref report.Ref) *subject {
 }
 
 func (set *wholeSet) hold(s *subject) {
-	if s.hasIdentity() {
+	if s.hasIdentity {
 		set.holders[s.ref.Identity()] = s
 	}
 }

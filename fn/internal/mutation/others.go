@@ -44,8 +44,8 @@ func (set *wholeSet) snapshot() *snapshot {
 
 func (set *wholeSet) member(s *subject) reference.Member {
 	renamedBy := 0
-	if s.isRenamed() && s.renamedBy() != nil {
-		renamedBy = s.renamedBy().order + 1
+	if s.isRenamed() {
+		renamedBy = s.renamedBy.order + 1
 	}
 	return reference.Member{
 		Before: s.source.Ref, Past: s.past, RenamedBy: renamedBy, Value: s.value, ClusterScoped: s.value != nil && set.pass.isClusterScoped(s.ref),

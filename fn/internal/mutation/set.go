@@ -99,6 +99,7 @@ func (set *wholeSet) mutate() (done bool) {
 			return false
 		}
 	}
+	p.others = nil // it would keep every object until the last is written
 	follow := p.release.Spec.FollowReferences == nil || *p.release.Spec.FollowReferences
 	if set.mayBreakLinks(follow) {
 		set.unfollowed = set.snapshot()
@@ -142,6 +143,7 @@ func (set *wholeSet) eachIndex(n int, work func(i int)) {
 				for i := end - atOnce; i < min(end, n) && set.pass.ctx.Err() == nil; i++ {
 					work(i)
 				}
+				runtime.Gosched() // for the collector, as in manifest.InParallel
 			}
 		})
 	}

@@ -27,6 +27,8 @@ type subject struct {
 	value        tree.Map
 	ref          report.Ref
 	earlierNames []string
+	// hasIdentity is false of a deleted object, and of one that the cluster will name.
+	hasIdentity bool
 
 	hid    bool     // whether the host's annotations have been taken off value
 	hidden tree.Map // and what they were
@@ -37,8 +39,10 @@ type subject struct {
 	replaced []replacement
 	results  report.Results
 	readings []Reading
-	// past are the identities that it had before each change of identity.
-	past []report.Ref
+	// past are the identities that it had before each change of identity, and
+	// renamedBy is the mutation that gave it the one that it has.
+	past      []report.Ref
+	renamedBy *Entry
 	// proposed are the objects that a create has just given for it, and followers those that have joined the set.
 	proposed  []newObject
 	followers []*subject
@@ -52,8 +56,10 @@ type subject struct {
 }
 
 func newSubject(o krm.Object) *subject {
-	return &subject{source: o, value: o.Value, ref: o.Ref, earlierNames: krm.EarlierNames(o.Value)}
+	return &subject{source: o, value: o.Value, ref: o.Ref, earlierNames: krm.EarlierNames(o.Value), hasIdentity: isNamed(o.Value)}
 }
+
+func isNamed(object tree.Map) bool { return tree.Get(object, "metadata", "name") != nil }
 
 // visible returns the object as mutations see it.
 func (s *subject) visible() tree.Map {
@@ -72,9 +78,12 @@ func (s *subject) record(step Step) {
 	}
 	s.steps, s.value, s.recorded = append(s.steps, stored), step.After, step.After
 	previous := s.ref
-	s.ref = manifest.RefOf(s.value)
+	s.ref, s.hasIdentity = manifest.RefOf(s.value), isNamed(s.value)
 	if s.value != nil && s.ref.Identity() != previous.Identity() {
-		s.past = append(s.past, previous)
+		s.past, s.renamedBy = append(s.past, previous), step.Mutation
+	}
+	if step.Before == nil {
+		s.renamedBy = step.Mutation
 	}
 }
 

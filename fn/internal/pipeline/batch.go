@@ -91,7 +91,7 @@ func (b *batch) item(i int, doc *manifest.Document) manifest.Edit {
 		edit, b.added = b.input.Stream.Follow(i, edit, b.added), nil
 	}
 	if b.outputs.WithOutcomes && b.input.parsed == nil {
-		doc.Shed() // its outcomes keep it
+		doc.Pack() // its outcomes keep it
 	}
 	return edit
 }

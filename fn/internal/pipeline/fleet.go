@@ -61,14 +61,13 @@ func (in *Input) checkNoClusterIsLost() (results report.Results) {
 
 // readAhead returns an input whose items have been parsed.
 func readAhead(files Files, cut func(...manifest.File) *manifest.Stream) (*Input, error) {
-	const largeInput = 2000 // batches, or about 32 MiB
 	input, err := read(files, cut)
 	if err != nil {
 		return nil, err
 	}
 	input = input.parse(func(work func(n int)) {
 		manifest.InParallel(input.batches, func(n int, _ manifest.Batch) { work(n) })
-	}, len(input.batches) > largeInput)
+	})
 	for _, item := range slices.Concat(input.parsed...) {
 		if isEntangled(item.err) {
 			return nil, item.err

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -29,8 +28,7 @@ func (r *run) stream(ctx context.Context) {
 
 // hold parses every item, takes all the objects through the mutations together, and then writes.
 func (r *run) hold(ctx context.Context) {
-	const largeInput = 400 // batches, or about 6 MiB
-	input := r.input.parse(func(work func(n int)) { r.eachBatch(ctx, work) }, len(r.input.batches) > largeInput)
+	input := r.input.parse(func(work func(n int)) { r.eachBatch(ctx, work) })
 	if ctx.Err() != nil {
 		return
 	}
@@ -51,7 +49,7 @@ func (r *run) hold(ctx context.Context) {
 	r.end = outcomes[len(objects)]
 	r.eachBatch(ctx, func(n int) {
 		next := starts[n] - 1
-		r.work(n, r.readyToWrite(input.parsed[n], outcomes[starts[n]:]), func(krm.Object) mutation.Outcome {
+		r.work(n, input.documents(n), func(krm.Object) mutation.Outcome {
 			next++
 			return outcomes[next]
 		})
@@ -68,26 +66,8 @@ func (r *run) subjectsIn(doc *manifest.Document) []krm.Object {
 	return slices.DeleteFunc(krm.Objects(doc), func(o krm.Object) bool { return !o.IsSound() || r.plan.Program.Owns(o.Ref) })
 }
 
-// readyToWrite yields the documents of some items, with the nodes of those that their outcomes change.
-func (r *run) readyToWrite(items []parsedItem, outcomes []mutation.Outcome) iter.Seq2[*manifest.Document, error] {
-	var changing []*manifest.Document
-	var places []int
-	for i, item := range items {
-		count := len(r.subjectsIn(item.doc))
-		if slices.ContainsFunc(outcomes[:count], func(o mutation.Outcome) bool { return len(o.Steps) > 0 }) {
-			changing, places = append(changing, item.doc), append(places, i)
-		}
-		outcomes = outcomes[count:]
-	}
-	items = slices.Clone(items)
-	for n, doc := range manifest.WithNodes(changing) {
-		items[places[n]].doc = doc
-	}
-	return documentsOf(items)
-}
-
-// parse returns the input with every item parsed. shed saves memory at the cost of parsing changed items twice.
-func (in *Input) parse(eachBatch func(func(n int)), shed bool) *Input {
+// parse returns the input with every item parsed.
+func (in *Input) parse(eachBatch func(func(n int))) *Input {
 	if in.parsed != nil {
 		return in
 	}
@@ -95,8 +75,8 @@ func (in *Input) parse(eachBatch func(func(n int)), shed bool) *Input {
 	ahead.parsed = make([][]parsedItem, len(in.batches))
 	eachBatch(func(n int) {
 		for doc, err := range manifest.ParseEach(in.batches[n].Items) {
-			if shed && err == nil {
-				doc.Shed()
+			if err == nil {
+				doc.Pack()
 			}
 			ahead.parsed[n] = append(ahead.parsed[n], parsedItem{doc, err})
 		}

@@ -51,7 +51,8 @@ func touchesLinks(key string, old, v any, x *Exclusions) bool {
 			if had {
 				kept++
 			}
-			if touchesLinks(name, previous, child, x) {
+			isIdentity := key == "metadata" && (name == "name" || name == "namespace")
+			if !isIdentity && touchesLinks(name, previous, child, x) {
 				return true
 			}
 		}

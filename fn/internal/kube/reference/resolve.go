@@ -69,9 +69,6 @@ func (s *Set) targets(from referrer, r Reference, history bool) []int {
 }
 
 func (s *Set) candidates(from referrer, r Reference, eras []era) []int {
-	if len(s.holders()[key{r.Kind, anyNamespace, r.Name}]) == 0 {
-		return nil
-	}
 	in := func(namespace string) []int { return s.holding(r.Group, key{r.Kind, namespace, r.Name}, eras...) }
 	if found := in(clusterScope); found != nil {
 		return found

@@ -35,6 +35,7 @@ type Set struct {
 
 	now               func() []report.Ref // each member's Identity
 	holders           func() map[key][]holder
+	holdersAnywhere   func() map[key][]holder // under anyNamespace, which few runs ask for
 	kinds             func() map[string][]int
 	moves             func() map[string]int
 	subjectNamespaces func() map[string][]string
@@ -46,7 +47,8 @@ type Set struct {
 func NewSet(members []Member) *Set {
 	s := &Set{members: members}
 	s.now = sync.OnceValue(s.identities)
-	s.holders = sync.OnceValue(s.indexHolders)
+	s.holders = sync.OnceValue(func() map[key][]holder { return s.indexHolders(false) })
+	s.holdersAnywhere = sync.OnceValue(func() map[key][]holder { return s.indexHolders(true) })
 	s.kinds = sync.OnceValue(s.indexKinds)
 	s.moves = sync.OnceValue(s.indexMoves)
 	s.subjectNamespaces = sync.OnceValue(s.indexSubjectNamespaces)
@@ -91,7 +93,7 @@ func (s *Set) identities() []report.Ref {
 	return now
 }
 
-func (s *Set) indexHolders() map[key][]holder {
+func (s *Set) indexHolders(anywhere bool) map[key][]holder {
 	index := make(map[key][]holder, 2*len(s.members))
 	for i, m := range s.members {
 		if m.Value == nil {
@@ -99,16 +101,17 @@ func (s *Set) indexHolders() map[key][]holder {
 		}
 		now := s.now()[i]
 		add := func(namespace, name string, e era) {
-			if m.ClusterScoped {
-				namespace = clusterScope
+			k := key{now.Kind, namespace, name}
+			if anywhere {
+				k.namespace = anyNamespace
+			} else if m.ClusterScoped {
+				k.namespace = clusterScope
 			}
-			for _, k := range []key{{now.Kind, namespace, name}, {now.Kind, anyNamespace, name}} {
-				list := index[k]
-				if len(list) > 0 && list[len(list)-1].member == i {
-					list[len(list)-1].era |= e
-				} else {
-					index[k] = append(list, holder{i, e})
-				}
+			list := index[k]
+			if len(list) > 0 && list[len(list)-1].member == i {
+				list[len(list)-1].era |= e
+			} else {
+				index[k] = append(list, holder{i, e})
 			}
 		}
 		add(now.Namespace, now.Name, present)
@@ -139,7 +142,11 @@ func (s *Set) indexKinds() map[string][]int {
 
 // holding returns the members of a group that held a key in the first of the eras that has any.
 func (s *Set) holding(group string, k key, eras ...era) []int {
-	holders := s.holders()[k]
+	index := s.holders
+	if k.namespace == anyNamespace {
+		index = s.holdersAnywhere
+	}
+	holders := index()[k]
 	for _, e := range eras {
 		var found []int
 		for _, h := range holders {
