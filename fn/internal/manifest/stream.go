@@ -40,7 +40,7 @@ func Whole(files ...File) *Stream { return newStream(files, false) }
 func newStream(files []File, cutLists bool) *Stream {
 	s := &Stream{}
 	for _, file := range files {
-		if strings.Count(file.Text, "\n---")+strings.Count(file.Text, "\n...") > report.MaxItems {
+		if isCrowded(file.Text) {
 			s.add(part{}, Item{Position: Position{file.Name, 1}, Text: file.Text, crowded: true})
 			continue
 		}
@@ -77,6 +77,11 @@ func newStream(files []File, cutLists bool) *Stream {
 		}
 	}
 	return s
+}
+
+// isCrowded reports whether a text has more document markers than the limit allows.
+func isCrowded(text string) bool {
+	return len(text) > len("\n---")*report.MaxItems && strings.Count(text, "\n---")+strings.Count(text, "\n...") > report.MaxItems
 }
 
 // newFrame returns nil unless the document proves to be a list as it was cut.
