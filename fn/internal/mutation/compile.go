@@ -48,6 +48,7 @@ type rule struct {
 	// mayCopy is set if it can put a value of its object in another place.
 	mayCopy     bool
 	readsOthers bool
+	reach       []tree.Path
 }
 
 func (r *rule) creates() bool { return r.mutation.Type == schema.Create }
@@ -57,6 +58,7 @@ type step struct {
 	// apply returns the changed value, or nil to delete it.
 	apply   func(s *scope, value tree.Map) (tree.Map, *report.Fault)
 	privacy report.Privacy
+	reach   []tree.Path
 }
 
 // Options say how much of a Release's surroundings is at hand.
@@ -181,6 +183,7 @@ func (c *compiler) compile(ctx context.Context) {
 	}
 	for _, r := range c.rules {
 		r.mayCopy, r.readsOthers = c.transfers || readsValues(c.reads[inTarget:]), c.reads.Others()
+		r.reach = reachOf(r, c.reads)
 	}
 }
 

@@ -80,7 +80,7 @@ func (c *compiler) operations(given []schema.Operation, written func(...string) 
 		}
 	}
 	printsValues := slices.ContainsFunc(operations, func(op operation) bool { return op.value != nil || op.was != nil })
-	return step{privacy: privacy, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
+	return step{privacy: privacy, reach: reachOfOperations(operations), apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
 		patcher := patch.Patcher{Value: value, Type: s.site.typ}
 		if printsValues {
 			shape, fault := s.shape()

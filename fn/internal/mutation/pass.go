@@ -113,6 +113,7 @@ func (p *Pass) hasFailed() bool {
 
 // mutate applies to a subject the rules from one up to another that match it.
 func (p *Pass) mutate(s *subject, from, to int) {
+	defer s.draft.Freeze()
 	local := krm.IsLocalConfig(s.source.Value)
 	for queue := p.index.candidates(s, from); len(queue) > 0 && queue[0] < to && s.value != nil; {
 		i := queue[0]
@@ -136,22 +137,36 @@ func (p *Pass) mutate(s *subject, from, to int) {
 	}
 }
 
-func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
+// run has rule i change an object, or an excerpt of it.
+func (p *Pass) run(i int, sc *scope, before tree.Map) (Step, *report.Fault) {
 	r, found := p.rules[i], false
-	sc := &scope{subject: s, pass: p, rule: r}
-	before := s.visible()
-	after, fault := visit(before, s.ref, r.at, func(at site, value tree.Map) (tree.Map, *report.Fault) {
+	after, fault := visit(before, sc.ref, r.at, func(at site, value tree.Map) (tree.Map, *report.Fault) {
 		found = true
 		return sc.run(at, value)
 	})
 	if found && (!r.choosy || sc.applied || fault != nil) && !p.matched[i].Load() {
 		p.matched[i].Store(true)
 	}
-	if fault == nil {
-		step = Step{Mutation: r.mutation, Before: before, After: after, FromSecret: sc.usedSecret || sc.sawSecret, MayCopy: r.mayCopy}
-		if !sc.namedLocalConfig {
-			step.After = keepLocal(step)
+	step := Step{Mutation: r.mutation, Before: before, After: after, FromSecret: sc.usedSecret || sc.sawSecret, MayCopy: r.mayCopy}
+	if fault == nil && !sc.namedLocalConfig {
+		step.After = keepLocal(step)
+	}
+	return step, fault
+}
+
+func (p *Pass) applyRule(i int, s *subject) (step Step, ok bool) {
+	r := p.rules[i]
+	if r.reach != nil && s.packs(s.visible()) {
+		step, fault := p.run(i, &scope{subject: s, pass: p, rule: r}, s.draft.Excerpt(s.value, r.reach))
+		if fault == nil && step.After != nil { // a message needs the whole object, to suggest another key
+			step.isExcerpt = true
+			return step, true
 		}
+	}
+	s.draft.Freeze()
+	sc := &scope{subject: s, pass: p, rule: r}
+	step, fault := p.run(i, sc, s.visible())
+	if fault == nil {
 		return step, true
 	}
 	p.failed[i].Store(true)

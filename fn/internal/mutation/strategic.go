@@ -21,6 +21,7 @@ type patchDocument struct {
 	container string
 	get       func(s *scope, base tree.Map) ([]any, *report.Fault)
 	privacy   report.Privacy
+	reach     []tree.Path
 }
 
 // strategicMerge returns the main rule with a step for each document, or, if
@@ -65,7 +66,9 @@ func (c *compiler) plainDocuments(t text) (docs []patchDocument) {
 	for _, doc := range parsed {
 		if c.checkDocument(t, doc) {
 			patches := []any{doc}
-			docs = append(docs, c.fixedDocument(t, doc, func(*scope, tree.Map) ([]any, *report.Fault) { return patches, nil }))
+			d := c.fixedDocument(t, doc, func(*scope, tree.Map) ([]any, *report.Fault) { return patches, nil })
+			d.reach = reachOfPatch(doc, nil)
+			docs = append(docs, d)
 		}
 	}
 	return docs
@@ -131,7 +134,7 @@ func (c *compiler) checkDocument(t text, doc any) bool {
 
 // step merges the document. byHeader makes it first see if the object is its own.
 func (d patchDocument) step(byHeader bool) step {
-	return step{privacy: d.privacy, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
+	return step{privacy: d.privacy, reach: d.reach, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
 		patches, fault := d.get(s, value)
 		s.applied = s.applied || len(patches) == 0
 		for _, patch := range patches {

@@ -16,7 +16,9 @@ type Step struct {
 	// FromSecret is set if the mutation came from a Secret, and MayCopy if it can
 	// put a value of the object in another place.
 	FromSecret, MayCopy bool
-	// A packed step has a delta, and no Before or After until replay gives them back.
+	// isExcerpt is set if Before and After are only the part of the object that the step reaches.
+	isExcerpt bool
+	// A packed step has a delta. Its Before and After are excerpts or nil, until replay gives them back.
 	isPacked bool
 	delta    tree.Delta
 }
@@ -36,6 +38,8 @@ type subject struct {
 	// steps may be packed, but for the first. recorded is the After of the last.
 	steps    []Step
 	recorded tree.Map
+	// draft changes value in place, while steps on excerpts follow each other.
+	draft    tree.Draft
 	replaced []replacement
 	results  report.Results
 	readings []Reading
@@ -72,11 +76,14 @@ func (s *subject) visible() tree.Map {
 
 // record takes the result of a rule.
 func (s *subject) record(step Step) {
-	stored := step
-	if len(s.steps) >= wholeSteps && step.After != nil && tree.Same(step.Before, s.recorded) {
+	stored, after := step, step.After
+	if step.isExcerpt || step.After != nil && s.packs(step.Before) {
 		stored = step.packed()
 	}
-	s.steps, s.value, s.recorded = append(s.steps, stored), step.After, step.After
+	if step.isExcerpt {
+		after = s.draft.Apply(s.value, stored.delta)
+	}
+	s.steps, s.value, s.recorded = append(s.steps, stored), after, after
 	previous := s.ref
 	s.ref, s.hasIdentity = manifest.RefOf(s.value), isNamed(s.value)
 	if s.value != nil && s.ref.Identity() != previous.Identity() {

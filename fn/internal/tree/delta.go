@@ -18,31 +18,15 @@ type entryDelta struct {
 func DeltaOf(before, after Map) (d Delta) {
 	for _, key := range slices.Concat(differingKeys(before, after)) {
 		v, present := after[key]
-		entry := entryDelta{key: key, removed: !present}
 		old, now := At[Map](before, key), At[Map](v)
-		if old != nil && now != nil {
-			entry.within = DeltaOf(old, now)
+		if old == nil || now == nil {
+			d = append(d, entryDelta{key: key, removed: !present, value: v})
+			continue
 		}
-		if entry.within == nil {
-			entry.value = v
+		within := DeltaOf(old, now)
+		if within != nil {
+			d = append(d, entryDelta{key: key, within: within})
 		}
-		d = append(d, entry)
 	}
 	return d
-}
-
-// Apply returns the version that follows a map.
-func (d Delta) Apply(before Map) Map {
-	after := Clone(before)
-	for _, entry := range d {
-		switch {
-		case entry.removed:
-			delete(after, entry.key)
-		case entry.within != nil:
-			after[entry.key] = entry.within.Apply(At[Map](before, entry.key))
-		default:
-			after[entry.key] = entry.value
-		}
-	}
-	return after
 }
