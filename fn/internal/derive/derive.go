@@ -10,6 +10,7 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pattern"
+	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -30,11 +31,11 @@ type Options struct {
 // Release returns the text of a Release that gives the new objects from the old.
 func Release(ctx context.Context, options Options, oldFiles, newFiles []manifest.File) (string, error) {
 	known := map[string][]object{}
-	old, err := read(oldFiles, known)
+	old, oldStream, err := read(oldFiles, known)
 	if err != nil {
 		return "", err
 	}
-	now, err := read(newFiles, known)
+	now, _, err := read(newFiles, known)
 	if err != nil {
 		return "", err
 	}
@@ -59,7 +60,7 @@ func Release(ctx context.Context, options Options, oldFiles, newFiles []manifest
 		if len(d.changes) == 0 {
 			return d.text(), nil
 		}
-		text, err = d.verify(ctx, oldFiles)
+		text, err = d.verify(ctx, pipeline.Files{Input: oldFiles, Stream: oldStream})
 		if err == nil {
 			break
 		}

@@ -2,7 +2,6 @@ package derive
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -21,18 +20,26 @@ func (o object) errorf(problem string) report.Result {
 	return report.Result{Severity: report.Error, Message: o.at.String() + ": " + o.ref.String() + ": " + problem, Ref: o.ref}
 }
 
-// read returns the objects that mutations can touch. known holds those of each
-// text that has been read, since most of one side is found again in the other.
-func read(files []manifest.File, known map[string][]object) ([]object, error) {
-	objects, err := readStream(manifest.Cut(files...), known)
+// read returns the objects that mutations can touch, and the stream that keeps their documents.
+// known holds the objects of each text that has been read, since most of one side is found again in the other.
+func read(files []manifest.File, known map[string][]object) ([]object, *manifest.Stream, error) {
+	stream := manifest.Cut(files...)
+	objects, err := readStream(stream, known)
 	if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
-		return readStream(manifest.Whole(files...), known)
+		stream = manifest.Whole(files...)
+		objects, err = readStream(stream, known)
 	}
-	return objects, err
+	return objects, stream, err
 }
 
 func readStream(stream *manifest.Stream, known map[string][]object) (all []object, err error) {
-	unknown := manifest.Stream{Items: slices.DeleteFunc(slices.Clone(stream.Items), func(item manifest.Item) bool { return known[item.Text] != nil })}
+	var unknown manifest.Stream
+	var places []*manifest.Item
+	for i, item := range stream.Items {
+		if known[item.Text] == nil {
+			unknown.Items, places = append(unknown.Items, item), append(places, &stream.Items[i])
+		}
+	}
 	objects, errs := make([][]object, len(unknown.Items)), make([]error, len(unknown.Items))
 	manifest.InParallel(unknown.Batches(), func(_ int, b manifest.Batch) {
 		i := b.Start
@@ -40,6 +47,7 @@ func readStream(stream *manifest.Stream, known map[string][]object) (all []objec
 			errs[i] = err
 			if err == nil {
 				objects[i], errs[i] = objectsOf(doc)
+				places[i].Keep(doc)
 			}
 			i++
 		}
@@ -50,6 +58,7 @@ func readStream(stream *manifest.Stream, known map[string][]object) (all []objec
 			return nil, errs[i]
 		}
 	}
+	all = make([]object, 0, len(stream.Items))
 	for _, item := range stream.Items {
 		all = append(all, known[item.Text]...)
 	}

@@ -28,10 +28,10 @@ func (d draft) text() string {
 
 // verify runs the Release on OLD, allows the errors that NEW shows to be meant,
 // and returns its text once it gives NEW.
-func (d draft) verify(ctx context.Context, old []manifest.File) (string, error) {
+func (d draft) verify(ctx context.Context, files pipeline.Files) (string, error) {
 	for {
 		text := d.text()
-		files := pipeline.Files{Support: []manifest.File{{Name: "the derived Release", Text: text}}, Input: old}
+		files.Support = []manifest.File{{Name: "the derived Release", Text: text}}
 		run := pipeline.Mutate(ctx, pipeline.Job{Files: files, Outputs: pipeline.Outputs{WithOutcomes: true}})
 		results := run.Results
 		changed := map[report.Ref]bool{}

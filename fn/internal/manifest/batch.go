@@ -97,6 +97,12 @@ func (s *Stream) ParseOnce(word string) {
 	}
 }
 
+// Keep packs an item's document, and has the item give it to all later readers.
+func (it *Item) Keep(doc *Document) {
+	doc.Pack()
+	it.parseOnce = func() (*Document, error) { return doc, nil }
+}
+
 // sharedRoots parses, as one stream, the items that can share a parser. After a
 // fault it gives no root at all, since a fault may show only in the next document.
 func sharedRoots(items []Item) []*yaml.Node {
@@ -104,7 +110,7 @@ func sharedRoots(items []Item) []*yaml.Node {
 	var shared []int
 	joined.Grow(batchSize * 5 / 4)
 	for i, item := range items {
-		if item.canShareParser() {
+		if item.parseOnce == nil && item.canShareParser() {
 			shared = append(shared, i)
 			joined.WriteString("---\n")
 			joined.WriteString(item.Text)

@@ -13,6 +13,8 @@ type Files struct {
 	// Support holds the Release and the objects given beside it. They are never written.
 	Support []manifest.File
 	Input   []manifest.File
+	// Stream, if set, is Input as the caller has cut it already.
+	Stream *manifest.Stream
 	// Function says that the input is a ResourceList, and that a host reads the output.
 	Function bool
 	// ObjectsOptional allows an input with no objects, and then runs no mutation.
@@ -42,7 +44,10 @@ type parsedItem struct {
 
 // read returns an input even with an error, so that a function can write its items back.
 func read(files Files, cut func(...manifest.File) *manifest.Stream) (in *Input, err error) {
-	in = &Input{Files: files, Stream: cut(files.Input...)}
+	in = &Input{Files: files, Stream: files.Stream}
+	if in.Stream == nil {
+		in.Stream = cut(files.Input...)
+	}
 	in.Stream.ParseOnce("CustomResourceDefinition") // as an object, and as a schema
 	in.batches = in.Stream.Batches()
 	if files.Function {
