@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"net/url"
 	"reflect"
+	"strings"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
-	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
@@ -67,8 +67,14 @@ func urlLibrary() []cel.EnvOption {
 
 // formatLibrary has format.dns1123Label() and its like, whose validate method lists what is wrong with a text.
 func formatLibrary() []cel.EnvOption {
-	prefix := func(validate apivalidation.ValidateNameFunc) func(string) []string {
-		return func(text string) []string { return validate(text, true) }
+	// A prefix may end in a dash. The server then puts one letter in place of its last two characters.
+	prefix := func(validate func(string) []string) func(string) []string {
+		return func(text string) []string {
+			if len(text) > 1 && strings.HasSuffix(text, "-") {
+				text = text[:len(text)-2] + "a"
+			}
+			return validate(text)
+		}
 	}
 	ofSchema := func(format string) func(string) []string {
 		return func(text string) []string {
@@ -80,9 +86,9 @@ func formatLibrary() []cel.EnvOption {
 		}
 	}
 	formats := map[string]func(string) []string{
-		"dns1123Label": validation.IsDNS1123Label, "dns1123LabelPrefix": prefix(apivalidation.NameIsDNSLabel),
-		"dns1123Subdomain": validation.IsDNS1123Subdomain, "dns1123SubdomainPrefix": prefix(apivalidation.NameIsDNSSubdomain),
-		"dns1035Label": validation.IsDNS1035Label, "dns1035LabelPrefix": prefix(apivalidation.NameIsDNS1035Label),
+		"dns1123Label": validation.IsDNS1123Label, "dns1123LabelPrefix": prefix(validation.IsDNS1123Label),
+		"dns1123Subdomain": validation.IsDNS1123Subdomain, "dns1123SubdomainPrefix": prefix(validation.IsDNS1123Subdomain),
+		"dns1035Label": validation.IsDNS1035Label, "dns1035LabelPrefix": prefix(validation.IsDNS1035Label),
 		"qualifiedName": validation.IsQualifiedName, "labelValue": validation.IsValidLabelValue,
 		"uri": ofSchema("uri"), "uuid": ofSchema("uuid"), "byte": ofSchema("byte"), "date": ofSchema("date"), "datetime": ofSchema("datetime"),
 	}
