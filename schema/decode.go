@@ -132,7 +132,8 @@ func (d *decoder) value(v any, into reflect.Value, m member) {
 }
 
 func (d *decoder) list(v any, into reflect.Value, m member) {
-	if _, isList := v.([]any); m.one && !isList {
+	_, isList := v.([]any)
+	if m.one && !isList {
 		into.Set(reflect.MakeSlice(into.Type(), 1, 1))
 		d.value(v, into.Index(0), m)
 		return

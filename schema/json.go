@@ -26,7 +26,8 @@ func unmarshal[T any](data []byte, into *T) error {
 	if err := reader.Decode(&v); err != nil {
 		return err
 	}
-	if _, takesNull := any(into).(*Value); v == nil && !takesNull {
+	_, takesNull := any(into).(*Value)
+	if v == nil && !takesNull {
 		return nil
 	}
 	v, err := withNumbers(v)

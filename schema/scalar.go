@@ -104,7 +104,8 @@ type Words []string
 func (x *Words) decode(v any) (err error) {
 	if line, ok := v.(string); ok {
 		*x, err = shellquote.Split(line)
-		if i := slices.IndexFunc(*x, func(word string) bool { return word == "&&" || word == "||" || word == "|" }); i >= 0 {
+		i := slices.IndexFunc(*x, func(word string) bool { return word == "&&" || word == "||" || word == "|" })
+		if i >= 0 {
 			return fmt.Errorf(`no shell runs this, so %s would be an argument; write [sh, -c, "…"]`, (*x)[i])
 		}
 		return err

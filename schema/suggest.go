@@ -22,7 +22,8 @@ func Nearest(name string, candidates []string) string {
 		if c == name || max(len(c)-len(name), len(name)-len(c)) > least {
 			continue
 		}
-		if d := Distance(name, c); d < least || d == least && c < best {
+		d := Distance(name, c)
+		if d < least || d == least && c < best {
 			best, least = c, d
 		}
 	}

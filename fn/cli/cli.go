@@ -86,10 +86,12 @@ func Run(ctx context.Context, process Process) int {
 	if err == nil && stdout.err != nil {
 		err, a.started = stdout.err, true
 	}
-	if code, ok := errors.AsType[exit](err); ok || err == nil {
+	code, ok := errors.AsType[exit](err)
+	if ok || err == nil {
 		return int(code)
 	}
-	if _, isUsage := errors.AsType[usageError](err); isUsage || !a.started {
+	_, isUsage := errors.AsType[usageError](err)
+	if isUsage || !a.started {
 		_, _ = fmt.Fprintf(a.Stderr, "error: %s\nSee '%s --help'.\n", report.HideCredentials(err.Error()), cmd.CommandPath())
 		return int(exitUsage)
 	}

@@ -31,7 +31,8 @@ what people changed by hand: no status, no defaults, nothing that a controller s
 			}
 			var sides [2][]manifest.File
 			for i := range sides {
-				if sides[i], err = a.readAll(cmd.Context(), paths[i:i+1], nil); err != nil {
+				sides[i], err = a.readAll(cmd.Context(), paths[i:i+1], nil)
+				if err != nil {
 					return err
 				}
 			}

@@ -50,10 +50,12 @@ func (a *app) readEnvironment(flags *pflag.FlagSet) (err error) {
 		}
 		a.options.Set[key] = value
 	}
-	if _, problem := web.ParseURL(a.options.Gates.Alertmanager); problem != nil && a.options.Gates.Alertmanager != "" {
+	_, problem := web.ParseURL(a.options.Gates.Alertmanager)
+	if problem != nil && a.options.Gates.Alertmanager != "" {
 		return fmt.Errorf("--alertmanager: %w", problem)
 	}
-	if gates := a.options.Gates; len(gates.Override) > 0 && strings.TrimSpace(gates.Reason) == "" {
+	gates := a.options.Gates
+	if len(gates.Override) > 0 && strings.TrimSpace(gates.Reason) == "" {
 		return errors.New("--override needs a --reason")
 	}
 	return err

@@ -64,7 +64,8 @@ func (a *app) job(ctx context.Context, paths []string) (job pipeline.Job, err er
 	if slices.Contains(paths, "-") && slices.Contains(a.releases, "-") {
 		return job, usagef("the standard input cannot hold both the -r file and the manifests")
 	}
-	if job.Options, err = a.connected(ctx); err != nil {
+	job.Options, err = a.connected(ctx)
+	if err != nil {
 		return job, err
 	}
 	job.Support, err = a.readAll(ctx, a.releases, nil)

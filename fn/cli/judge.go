@@ -90,7 +90,8 @@ func (a *app) progress() func(gate.Status, time.Duration) {
 	var last string
 	var told time.Time
 	return func(status gate.Status, pause time.Duration) {
-		if text := view.Blocking(status); text != last || time.Since(told) > time.Minute {
+		text := view.Blocking(status)
+		if text != last || time.Since(told) > time.Minute {
 			last, told = text, time.Now()
 			a.sayf("%s: %s. Next look in %s.", status.Phase, text, pause.Round(100*time.Millisecond))
 		}

@@ -11,7 +11,8 @@ import (
 var version string
 
 func currentVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && version == "" {
 		return info.Main.Version
 	}
 	return version

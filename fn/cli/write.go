@@ -16,7 +16,8 @@ func writeFile(name, text string) error {
 		if !mode.IsRegular() {
 			return os.WriteFile(name, []byte(text), 0o600) // a pipe or device cannot be replaced
 		}
-		if name, err = filepath.EvalSymlinks(name); err != nil {
+		name, err = filepath.EvalSymlinks(name)
+		if err != nil {
 			return err
 		}
 	}

@@ -57,7 +57,8 @@ func kustomizeEach(n int, stream string) side {
 	write("base/kustomization.yaml", "resources: [base.yaml]\n")
 	images := ""
 	for line := range strings.Lines(stream) {
-		if image, found := strings.CutPrefix(strings.TrimLeft(line, " -"), "image: "); found && strings.Contains(image, "/") {
+		image, found := strings.CutPrefix(strings.TrimLeft(line, " -"), "image: ")
+		if found && strings.Contains(image, "/") {
 			name, _, _ := strings.Cut(strings.TrimSpace(image), ":")
 			_, repository, _ := strings.Cut(name, "/")
 			images += fmt.Sprintf("- {name: %q, newName: %q}\n", name, "mirror.example.com/"+repository)

@@ -94,7 +94,8 @@ func afterTwo(o object) {
 
 func afterFive(o object) {
 	afterTwo(o)
-	switch name := under(o, "metadata")["name"].(string); o["kind"] {
+	name := under(o, "metadata")["name"].(string)
+	switch o["kind"] {
 	case "Service":
 		under(o, "metadata", "annotations")["host"] = name + ".eu.example.com"
 	case "Deployment":

@@ -75,7 +75,8 @@ func secretFitsItsType(n *node) {
 	}
 	needJSON := func(key string) {
 		value := need(key)
-		if _, has := secretValue(n, key); has && !tree.HoldsVariable(value) && !strings.HasPrefix(value, "ENC[") && json.Unmarshal([]byte(value), &tree.Map{}) != nil {
+		_, has := secretValue(n, key)
+		if has && !tree.HoldsVariable(value) && !strings.HasPrefix(value, "ENC[") && json.Unmarshal([]byte(value), &tree.Map{}) != nil {
 			n.get("data").get(key).invalid("must hold a JSON object")
 		}
 	}
@@ -94,7 +95,8 @@ func secretFitsItsType(n *node) {
 			need("username")
 		}
 	case "kubernetes.io/service-account-token":
-		if account := n.get("metadata").get("annotations").get("kubernetes.io/service-account.name"); !account.has() {
+		account := n.get("metadata").get("annotations").get("kubernetes.io/service-account.name")
+		if !account.has() {
 			account.invalid("a Secret of this type needs this annotation")
 		}
 	}

@@ -141,7 +141,8 @@ func noEscalationIfPrivileged(n *node) {
 // podField tests what the downward API can give: to a file only metadata, and to a variable no whole map.
 func podField(n *node, _ any) {
 	for _, prefix := range []string{"metadata.labels['", "metadata.annotations['"} {
-		if key, found := strings.CutPrefix(n.text(), prefix); found && strings.HasSuffix(key, "']") && labelKey.takes(strings.ToLower(strings.TrimSuffix(key, "']"))) {
+		key, found := strings.CutPrefix(n.text(), prefix)
+		if found && strings.HasSuffix(key, "']") && labelKey.takes(strings.ToLower(strings.TrimSuffix(key, "']"))) {
 			return
 		}
 	}
@@ -164,7 +165,8 @@ func divisor(n *node, _ any) {
 	if strings.HasSuffix(n.parent.text("resource"), ".cpu") {
 		values = "0 1m 1"
 	}
-	if q, ok := QuantityOf(n.value); ok && !slices.Contains(strings.Fields(values), q.String()) {
+	q, ok := QuantityOf(n.value)
+	if ok && !slices.Contains(strings.Fields(values), q.String()) {
 		n.invalid("must be one of %v, not %v", inWords(values), n.shown())
 	}
 }

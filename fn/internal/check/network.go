@@ -44,7 +44,8 @@ func pathFitsItsType(n *node) {
 }
 
 func rangeStartsAtANumber(n *node) {
-	if _, isNumber := n.integer("port"); n.has("endPort") && !isNumber && !tree.HoldsVariable(n.text("port")) {
+	_, isNumber := n.integer("port")
+	if n.has("endPort") && !isNumber && !tree.HoldsVariable(n.text("port")) {
 		n.get("endPort").invalid("may be set only beside a port that is a number")
 	}
 }

@@ -50,7 +50,8 @@ func portsFitTheService(n *node) {
 		if len(ports.list()) > 1 && !port.has("name") {
 			port.get("name").invalid("each port needs a name, where a Service has several")
 		}
-		if nodePort, _ := port.integer("nodePort"); nodePort != 0 && n.is("type", "", "ClusterIP") {
+		nodePort, _ := port.integer("nodePort")
+		if nodePort != 0 && n.is("type", "", "ClusterIP") {
 			port.get("nodePort").invalid("may be set only where type is NodePort or LoadBalancer")
 		}
 	}

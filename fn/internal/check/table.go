@@ -64,7 +64,8 @@ func rulesOf(t *kube.Type) *rules {
 
 // check runs a test, which may be nil, on a value or on each element of a list.
 func (t test) check(n *node, known any) {
-	if _, isList := n.value.([]any); t != nil && !isList {
+	_, isList := n.value.([]any)
+	if t != nil && !isList {
 		t(n, known)
 	} else if t != nil {
 		for element := range n.elements {
@@ -146,7 +147,8 @@ func exactlyOne(keys string) rule {
 func onlyWhen(keys, other string, values ...string) rule {
 	return func(n *node) {
 		for _, key := range setAmong(n, keys) {
-			if v := n.get(key).value; n.isNot(other, values...) && !tree.Same(v, int64(0)) {
+			v := n.get(key).value
+			if n.isNot(other, values...) && !tree.Same(v, int64(0)) {
 				n.get(key).invalid("may be set only where %v is %v", report.Words(other), report.Words(strings.Join(slices.DeleteFunc(slices.Clone(values), isEmpty), " or ")))
 			}
 		}

@@ -75,7 +75,8 @@ func (f form) test(n *node, _ any) {
 
 // strict also judges the empty string.
 func (f form) strict(n *node, _ any) {
-	if text, isText := n.value.(string); (isText || n.value == nil) && !f.takes(text) {
+	text, isText := n.value.(string)
+	if (isText || n.value == nil) && !f.takes(text) {
 		n.invalid("must be %v, not %v", f.description, n.shown())
 	}
 }
@@ -85,7 +86,8 @@ func entriesOf(keys, values form) test {
 	return func(n *node, known any) {
 		old := tree.At[tree.Map](known)
 		for _, key := range changedKeys(nil, old, tree.At[tree.Map](n.value)) {
-			if _, existed := old[key]; !existed && keys.valid != nil && !strings.HasPrefix(key, "$") && !keys.takes(key) {
+			_, existed := old[key]
+			if !existed && keys.valid != nil && !strings.HasPrefix(key, "$") && !keys.takes(key) {
 				n.get(key).misplaced(report.Invalid, "the key is not valid: it must be %v", keys.description)
 			} else if values.valid != nil {
 				values.test(n.get(key), nil)
@@ -179,7 +181,8 @@ func checkEnum(n *node, values []string, notEmpty bool) {
 // QuantityOf reads a quantity, unless its exponent is so large that comparing it would not end.
 func QuantityOf(v any) (resource.Quantity, bool) {
 	text := strings.TrimSpace(tree.Text(v))
-	if _, exponent, has := strings.Cut(strings.ToLower(text), "e"); v == nil || !tree.IsScalar(v) || has && len(exponent) > 5 || len(text) > 400 {
+	_, exponent, has := strings.Cut(strings.ToLower(text), "e")
+	if v == nil || !tree.IsScalar(v) || has && len(exponent) > 5 || len(text) > 400 {
 		return resource.Quantity{}, false
 	}
 	q, err := resource.ParseQuantity(text)
@@ -190,20 +193,23 @@ func QuantityOf(v any) (resource.Quantity, bool) {
 func suggestQuantity(text string) report.Data {
 	number := strings.TrimRight(text, "kKmMgGtTiIbB ")
 	unit := strings.ToUpper(strings.TrimSpace(text[len(number):]))
-	if _, ok := QuantityOf(number); !ok || unit == "" || !strings.ContainsAny(unit[:1], "KMGT") {
+	_, ok := QuantityOf(number)
+	if !ok || unit == "" || !strings.ContainsAny(unit[:1], "KMGT") {
 		return ""
 	}
 	return report.Data(`; did you mean "` + number + unit[:1] + `i"?`)
 }
 
 func positiveQuantity(n *node, _ any) {
-	if q, ok := QuantityOf(n.value); ok && q.Sign() <= 0 {
+	q, ok := QuantityOf(n.value)
+	if ok && q.Sign() <= 0 {
 		n.invalid("must be more than 0, not %v", n.shown())
 	}
 }
 
 func notNegativeQuantity(n *node, _ any) {
-	if q, ok := QuantityOf(n.value); ok && q.Sign() < 0 {
+	q, ok := QuantityOf(n.value)
+	if ok && q.Sign() < 0 {
 		n.invalid("must be at least 0, not %v", n.shown())
 	}
 }

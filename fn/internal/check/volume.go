@@ -48,7 +48,8 @@ func oneSource(n *node) {
 }
 
 func fileMode(n *node, _ any) {
-	if mode, ok := n.integer(); ok && (mode < 0 || mode > 0o777) {
+	mode, ok := n.integer()
+	if ok && (mode < 0 || mode > 0o777) {
 		n.invalid("must be from 0 to 0777 in octal, which is 511, not %v; an octal number starts with 0", n.shown())
 	}
 }

@@ -164,7 +164,8 @@ func (w *walk) field(n *node, known any, t *kube.Type) bool {
 // changedKeys adds, in order, the keys of m whose values are not those of known.
 func changedKeys(keys []string, known, m tree.Map) []string {
 	for key, v := range m {
-		if was, present := known[key]; !present || !tree.Same(was, v) {
+		was, present := known[key]
+		if !present || !tree.Same(was, v) {
 			keys = append(keys, key)
 		}
 	}

@@ -110,7 +110,8 @@ func namesElement(key string, element any) bool {
 		return form == "v" && tree.JSON(named) == tree.JSON(element)
 	}
 	for name, want := range fields {
-		if got := tree.Get(element, name); got != nil && tree.JSON(got) != tree.JSON(want) {
+		got := tree.Get(element, name)
+		if got != nil && tree.JSON(got) != tree.JSON(want) {
 			return false
 		}
 	}

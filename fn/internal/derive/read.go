@@ -25,7 +25,8 @@ func (o object) errorf(problem string) report.Result {
 func read(files []manifest.File, known map[string][]object) ([]object, *manifest.Stream, error) {
 	stream := manifest.Cut(files...)
 	objects, err := readStream(stream, known)
-	if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
+	e, ok := errors.AsType[*manifest.Error](err)
+	if ok && e.Entangled {
 		stream = manifest.Whole(files...)
 		objects, err = readStream(stream, known)
 	}
@@ -70,7 +71,8 @@ func objectsOf(doc *manifest.Document) (objects []object, err error) {
 		if results := o.Check(); results != nil {
 			return nil, results
 		}
-		if visible, _ := krm.Hide(o.Value); !krm.IsOurs(o.Ref) && !krm.IsKptfile(o.Ref) {
+		visible, _ := krm.Hide(o.Value)
+		if !krm.IsOurs(o.Ref) && !krm.IsKptfile(o.Ref) {
 			objects = append(objects, object{visible, o.Ref, o.Position()})
 		}
 	}

@@ -98,7 +98,8 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 	if e.loops {
 		options = append(options, cel.CostLimit(costLimit), cel.InterruptCheckFrequency(256), cel.CustomDecoratorV2(quickInserts))
 	}
-	if e.program, err = env.Program(parsed, options...); err != nil {
+	e.program, err = env.Program(parsed, options...)
+	if err != nil {
 		return nil, report.Faultf("the CEL does not compile: %v", err)
 	}
 	e.output = parsed.OutputType().Kind()

@@ -91,7 +91,8 @@ func (e *Expression) evaluationFault(err error, variables tree.Map) *report.Faul
 // suggestKey offers the nearest key of a map in which the expression seeks one that is not there.
 func (e *Expression) suggestKey(key string, variables tree.Map) string {
 	for _, keys := range e.Reads {
-		if i := slices.Index(keys, key); i >= 0 && tree.Get(variables, keys[:i+1]...) == nil {
+		i := slices.Index(keys, key)
+		if i >= 0 && tree.Get(variables, keys[:i+1]...) == nil {
 			return schema.Suggest(key, tree.Keys(tree.At[tree.Map](variables, keys[:i]...)))
 		}
 	}

@@ -123,7 +123,8 @@ func ordered(v ref.Val) ref.Val {
 		keys = append(keys, it.Next())
 	}
 	slices.SortFunc(keys, func(a, b ref.Val) int {
-		if comparer, ok := a.(traits.Comparer); ok && a.Type() == b.Type() {
+		comparer, ok := a.(traits.Comparer)
+		if ok && a.Type() == b.Type() {
 			order, _ := comparer.Compare(b).(types.Int)
 			return int(order)
 		}

@@ -47,7 +47,8 @@ func (r *run) compare(a, b any) (int, error) {
 
 func (r *run) equalsAny(a, first any, others ...any) (bool, error) {
 	for _, b := range append([]any{first}, others...) {
-		if order, err := r.compare(a, b); order == 0 || err != nil {
+		order, err := r.compare(a, b)
+		if order == 0 || err != nil {
 			return err == nil, err
 		}
 	}

@@ -182,7 +182,8 @@ func (o Output) expand(text string, escape func(before, value string) string) st
 func (o Output) next(text string) (before string, p printed, after string, found bool) {
 	before, rest, _ := strings.Cut(text, markerOpen)
 	number, after, found := strings.Cut(rest, markerClose)
-	if i, err := strconv.Atoi(number); found && err == nil && i >= 0 && i < len(o.printed) {
+	i, err := strconv.Atoi(number)
+	if found && err == nil && i >= 0 && i < len(o.printed) {
 		return before, o.printed[i], after, true
 	}
 	return text, p, "", false

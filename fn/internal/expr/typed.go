@@ -46,7 +46,8 @@ func ofType(text string, v any, t *kube.Type) any {
 			return v
 		}
 	case kube.Boolean:
-		if b, err := strconv.ParseBool(text); err == nil && len(text) > 1 {
+		b, err := strconv.ParseBool(text)
+		if err == nil && len(text) > 1 {
 			return b
 		}
 	}

@@ -45,7 +45,8 @@ func (e entry) alerts() check {
 	}
 	return func(ctx context.Context, env Env) Verdict {
 		u, err := server(env)
-		if err = cmp.Or(env.network(), err); err != nil {
+		err = cmp.Or(env.network(), err)
+		if err != nil {
 			return unknown("%w", err)
 		}
 		// No filter is sent: the server would join several with AND, and a silenced heartbeat still counts.

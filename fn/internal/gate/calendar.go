@@ -27,14 +27,17 @@ func (c calendar) has(t time.Time) bool {
 }
 
 func parseCalendar(given schema.Window) (c calendar, fault *report.Fault) {
-	if c.weekdays, fault = parseRanges(given.Days, weekdayRange, "a day such as Mon, or a range such as Mon-Fri"); fault != nil {
+	c.weekdays, fault = parseRanges(given.Days, weekdayRange, "a day such as Mon, or a range such as Mon-Fri")
+	if fault != nil {
 		return c, fault.Under("days")
 	}
-	if c.months, fault = parseRanges(given.Months, monthRange, "a month such as Mar or 3, or a range such as Oct-Dec"); fault != nil {
+	c.months, fault = parseRanges(given.Months, monthRange, "a month such as Mar or 3, or a range such as Oct-Dec")
+	if fault != nil {
 		return c, fault.Under("months")
 	}
 	const date = "a day from 1 to 31, one from the end from -31 to -1, or a rising range such as 1-7"
-	if c.dates, fault = parseRanges(given.DaysOfMonth, dateRange, date); fault != nil {
+	c.dates, fault = parseRanges(given.DaysOfMonth, dateRange, date)
+	if fault != nil {
 		return c, fault.Under("daysOfMonth")
 	}
 	c.name = phrase(" on ", given.Days) + phrase(" on day ", given.DaysOfMonth) + phrase(" in ", given.Months)

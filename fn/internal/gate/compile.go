@@ -85,7 +85,8 @@ func (c *compiler) list(owner krm.Object, gates []schema.Gate) {
 		case given.Extend != "" && len(e.fields()) > 1:
 			e.failf(nil, "an entry with extend has no other field")
 		case given.Extend != "":
-			if err := c.extend(owner, given.Extend); err != nil && (!c.trustSets || !errors.Is(err, krm.ErrNotFound)) {
+			err := c.extend(owner, given.Extend)
+			if err != nil && (!c.trustSets || !errors.Is(err, krm.ErrNotFound)) {
 				e.failf(tree.Path{"extend"}, "%v", err)
 			}
 		case c.names[given.Name]:

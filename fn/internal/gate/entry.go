@@ -66,7 +66,8 @@ func (e entry) compile() *Gate {
 	}
 	for _, field := range fields {
 		retrying := field == "timeout" || field == "retryCount" || field == "retryInterval"
-		switch own := typeOf[field]; {
+		own := typeOf[field]
+		switch {
 		case own != "" && own != g.Type:
 			e.failf(tree.Path{field}, "this field is for %s gates, not for %s", own, g.Type)
 		case retrying && (g.Type == "age" || g.Type == "scheduled-time"):

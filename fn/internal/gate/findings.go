@@ -59,7 +59,8 @@ func (s security) judgeScan(image Image, scan scan, env Env) Verdict {
 		ignored := slices.ContainsFunc(s.Ignore, func(e schema.Exception) bool {
 			return (e.Until.IsZero() || env.Now.Before(e.Until.Time)) && (strings.EqualFold(e.ID, f.id) || strings.EqualFold(e.ID, f.advisory))
 		})
-		if rank, seen := worst[f.id]; !ignored && (f.fixable || !s.Fixable) && (!seen || f.rank < rank) {
+		rank, seen := worst[f.id]
+		if !ignored && (f.fixable || !s.Fixable) && (!seen || f.rank < rank) {
 			worst[f.id] = f.rank
 		}
 	}
@@ -70,7 +71,8 @@ func (s security) judgeScan(image Image, scan scan, env Env) Verdict {
 	var excesses []string
 	for rank, severity := range severities {
 		ids := byRank[rank]
-		if limit, limited := s.limits[severity]; limited && len(ids) > limit {
+		limit, limited := s.limits[severity]
+		if limited && len(ids) > limit {
 			excesses = append(excesses, report.Faultf("%d %v where %d may be: %v", len(ids), report.Words(severity), limit, report.List(ids)).Text(scan.privacy))
 		}
 	}

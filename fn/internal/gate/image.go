@@ -58,7 +58,8 @@ func matchesAny(patterns []*regexp.Regexp, image string) bool {
 func namedInFull(patterns []string) (images []Image) {
 	for _, text := range patterns {
 		reference := image.Split(text)
-		if _, err := name.ParseReference(text); err != nil || reference.Tag+reference.Digest == "" {
+		_, err := name.ParseReference(text)
+		if err != nil || reference.Tag+reference.Digest == "" {
 			return nil
 		}
 		images = append(images, Image{name: text})

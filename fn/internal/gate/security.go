@@ -154,7 +154,8 @@ func (s security) askAbout(ctx context.Context, image Image, env Env) Verdict {
 // combine is closed if any verdict is, else unknown if any is.
 func combine(verdicts Verdicts) Verdict {
 	for _, state := range []State{Closed, Unknown} {
-		if same := slices.DeleteFunc(slices.Clone(verdicts), func(v Verdict) bool { return v.State != state }); len(same) > 0 {
+		same := slices.DeleteFunc(slices.Clone(verdicts), func(v Verdict) bool { return v.State != state })
+		if len(same) > 0 {
 			if len(same) > 1 && !same[0].unasked {
 				same[0].Reason += fmt.Sprintf(" (and %d more like this)", len(same)-1)
 			}

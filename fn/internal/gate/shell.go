@@ -22,7 +22,8 @@ const cleanUpTime = 30 * time.Second
 
 func (e entry) shell() check {
 	image := e.Shell.Image
-	if _, err := name.ParseReference(image); err != nil || strings.HasPrefix(image, "-") {
+	_, err := name.ParseReference(image)
+	if err != nil || strings.HasPrefix(image, "-") {
 		e.failf(tree.Path{"shell", "image"}, "%q is not the name of an image", image)
 	}
 	return func(ctx context.Context, env Env) Verdict {
@@ -88,7 +89,8 @@ func runContainer(ctx context.Context, engine string, s schema.Shell) Verdict {
 	err := cmd.Run()
 
 	var v Verdict
-	switch code := cmd.ProcessState.ExitCode(); {
+	code := cmd.ProcessState.ExitCode()
+	switch {
 	case ctx.Err() != nil || code < 0:
 		_ = remove() // it fails if the container is gone already
 		v = unknown("%s: %w", s.Image, cmp.Or(context.Cause(ctx), err))

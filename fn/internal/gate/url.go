@@ -18,7 +18,8 @@ func (e entry) url() check {
 	}
 	return func(ctx context.Context, env Env) Verdict {
 		u, err := address("")
-		if err = cmp.Or(env.network(), err); err != nil {
+		err = cmp.Or(env.network(), err)
+		if err != nil {
 			return unknown("%w", err)
 		}
 		reply, err := env.Web.Do(ctx, web.Request{URL: u})

@@ -79,7 +79,8 @@ func (vs Verdicts) Blocking() Verdicts {
 
 // State returns Open if no gate blocks, else Closed if any is closed, else Unknown.
 func (vs Verdicts) State() State {
-	switch blocking := vs.Blocking(); {
+	blocking := vs.Blocking()
+	switch {
 	case len(blocking) == 0:
 		return Open
 	case slices.ContainsFunc(blocking, func(v Verdict) bool { return v.State == Closed }):

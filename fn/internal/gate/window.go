@@ -42,7 +42,8 @@ func parseClock(text string) (time.Duration, string, *report.Fault) {
 	if parts == nil || sinceMidnight > day || slices.Contains([]string{"AM", "PM"}, strings.ToUpper(parts[4])) {
 		return 0, "", report.Faultf("%q is not a time on the 24-hour clock, such as 05:00, 21:30UTC or 05:00+02:00", text)
 	}
-	switch zone := strings.ToUpper(parts[4]); {
+	zone := strings.ToUpper(parts[4])
+	switch {
 	case zone == "UTC" || zone == "GMT" || zone == "Z":
 		return sinceMidnight, "UTC", nil
 	case zone == "" || zone[0] == '+' || zone[0] == '-':
@@ -58,10 +59,12 @@ func parseWindow(given schema.Window, outerZone string) (w window, fault *report
 	if fault != nil {
 		return w, fault
 	}
-	if w.zone, fault = loadZone(zone); fault != nil {
+	w.zone, fault = loadZone(zone)
+	if fault != nil {
 		return w, fault.Under("timeZone")
 	}
-	if w.calendar, fault = parseCalendar(given); fault != nil {
+	w.calendar, fault = parseCalendar(given)
+	if fault != nil {
 		return w, fault
 	}
 	if given.Start == "" && w.calendar.name == "" && len(given.Except) == 0 {
@@ -92,10 +95,12 @@ func (w *window) parseHours(given schema.Window, outerZone string) (zone string,
 	}
 	start, end := cmp.Or(given.Start, "00:00"), cmp.Or(given.End, "24:00")
 	var startZone, endZone string
-	if w.start, startZone, fault = parseClock(start); fault != nil {
+	w.start, startZone, fault = parseClock(start)
+	if fault != nil {
 		return "", fault.Under("start")
 	}
-	if w.end, endZone, fault = parseClock(end); fault != nil {
+	w.end, endZone, fault = parseClock(end)
+	if fault != nil {
 		return "", fault.Under("end")
 	}
 	zone = cmp.Or(given.TimeZone, startZone, endZone, outerZone)

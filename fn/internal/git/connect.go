@@ -42,7 +42,8 @@ func Remote(a Address, c Credentials, client *web.Client) (Repository, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch origin := web.OriginOf(u); {
+	origin := web.OriginOf(u)
+	switch {
 	case c.BearerToken != "":
 		client = client.Authorized(origin, "Bearer "+c.BearerToken)
 	case c.Password != "":
@@ -53,7 +54,8 @@ func Remote(a Address, c Credentials, client *web.Client) (Repository, error) {
 		client = client.Authorized(origin, web.Basic(a.endpoint.User, a.endpoint.Password))
 	}
 	if c.CA != "" {
-		if client, err = client.Trusting(c.CA); err != nil {
+		client, err = client.Trusting(c.CA)
+		if err != nil {
 			return nil, fmt.Errorf("the Secret's ca.crt: %w", err)
 		}
 	}
@@ -78,7 +80,8 @@ func overSSH(e transport.Endpoint, c Credentials) (Repository, error) {
 	}
 	defer os.Remove(file.Name())
 	_, err = file.WriteString(c.KnownHosts)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return nil, err
 	}
 	known, err := gitssh.NewKnownHostsDb(file.Name())

@@ -49,11 +49,13 @@ func with[T any](ctx context.Context, r remote, work func(context.Context, sessi
 	defer cancel()
 	result, err := report.UntilDone(ctx, func() (result T, err error) { // ssh takes no context
 		var s session
-		if s.UploadPackSession, err = r.connect(); err != nil {
+		s.UploadPackSession, err = r.connect()
+		if err != nil {
 			return result, err
 		}
 		defer s.Close()
-		if s.advertised, err = s.AdvertisedReferencesContext(ctx); err != nil {
+		s.advertised, err = s.AdvertisedReferencesContext(ctx)
+		if err != nil {
 			return result, err
 		}
 		s.refs = maps.Clone(s.advertised.References)

@@ -74,7 +74,8 @@ func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
 		}
 		if _, done := c.parsed[i]; !done {
 			doc, err := c.items[i].Parse()
-			if e, ok := errors.AsType[*manifest.Error](err); ok && e.Entangled {
+			e, ok := errors.AsType[*manifest.Error](err)
+			if ok && e.Entangled {
 				c.entangled = err
 			}
 			if err != nil {
@@ -156,7 +157,8 @@ func (c *Catalog) Find(kind, namespace, name string) (Object, error) {
 	var best []Object
 	bestRank := 0
 	for _, o := range candidates {
-		switch rank := c.rank(o, namespace, name); {
+		rank := c.rank(o, namespace, name)
+		switch {
 		case rank > bestRank:
 			best, bestRank = []Object{o}, rank
 		case rank == bestRank && rank > 0:

@@ -86,7 +86,8 @@ func (o Object) checkValues(path tree.Path, overrides bool) (results report.Resu
 				visit(at.Child(strconv.Itoa(i)), element)
 			}
 		case nil:
-			if written, found := o.Spelling(at); overrides && found && written == "" && len(at) > len(path) {
+			written, found := o.Spelling(at)
+			if overrides && found && written == "" && len(at) > len(path) {
 				results = append(results, o.Errorf(at, `this key has nothing after it; write null to remove it, or "" for an empty string`))
 			}
 		case bool, int64, uint64, float64:

@@ -104,7 +104,8 @@ func (o Object) describe(path tree.Path) string {
 			continue
 		}
 		text.WriteString("[" + token + "]")
-		if element, _ := path[:i+1].Lookup(o.Value); name == "" && tree.At[string](element, "name") != "" {
+		element, _ := path[:i+1].Lookup(o.Value)
+		if name == "" && tree.At[string](element, "name") != "" {
 			name = " (" + tree.At[string](element, "name") + ")"
 		}
 	}

@@ -39,7 +39,8 @@ func (o Object) checkSpelling(values map[string]schema.Text, path ...string) (re
 		if _, isInteger := tree.Get(o.Value, at...).(int64); !isInteger {
 			continue
 		}
-		if written, ok := o.Spelling(at); ok && written != string(values[key]) {
+		written, ok := o.Spelling(at)
+		if ok && written != string(values[key]) {
 			results = append(results, o.Errorf(at, "YAML reads %s as the number %s; put it in quotes", written, values[key]))
 		}
 	}
@@ -72,7 +73,8 @@ func textMap(values map[string]schema.Text) tree.Map {
 // ReleasesAmong returns the Releases in our groups, or else those of any group.
 func ReleasesAmong(objects []Object) []Object {
 	all := slices.DeleteFunc(slices.Clone(objects), func(o Object) bool { return !IsRelease(o.Ref) })
-	if ours := slices.DeleteFunc(slices.Clone(all), func(o Object) bool { return !IsOurs(o.Ref) }); len(ours) > 0 {
+	ours := slices.DeleteFunc(slices.Clone(all), func(o Object) bool { return !IsOurs(o.Ref) })
+	if len(ours) > 0 {
 		return ours
 	}
 	return all

@@ -105,7 +105,8 @@ func (r schemaReader) fill(t *Type, schema map[string]any) {
 		t.Kind = kind
 		return
 	}
-	if items := get[map[string]any](schema, "items"); items != nil || schema["type"] == "array" {
+	items := get[map[string]any](schema, "items")
+	if items != nil || schema["type"] == "array" {
 		t.Kind, t.Elem = List, r.read(items)
 		if name := refName(items); name != "" {
 			items = get[map[string]any](r.definitions, name)

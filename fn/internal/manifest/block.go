@@ -30,7 +30,8 @@ func (w *writer) blockEntries(start int, n *yaml.Node) []blockEntry {
 			indicator = skipBlank(w.text, w.end(key))
 			w.doubtful = w.doubtful || e.start != w.start(key)
 		}
-		if c := w.at(indicator); c == ':' || c == '-' && key == nil {
+		c := w.at(indicator)
+		if c == ':' || c == '-' && key == nil {
 			e.value = span{indicator + 1, lineEnd(w.text, max(indicator, w.end(value)))}
 		} else { // a "? key" with no value
 			e.value, w.doubtful = span{-1, lineEnd(w.text, e.start)}, true

@@ -28,7 +28,8 @@ func sections(text string) []section {
 	}
 	for i := 0; i < len(text); line++ {
 		end := lineEnd(text, i)
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case c == '-' && startsWith(text[i:end], "---"):
 			if !isDirectives(text[body:i]) {
 				emit(i, i)

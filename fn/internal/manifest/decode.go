@@ -206,7 +206,8 @@ func (d *decoder) key(n *yaml.Node) string {
 		d.size += len(n.Value)
 		return n.Value
 	}
-	if scalar := cmp.Or(n.Alias, n); d.spelling != nil && scalar.Kind == yaml.ScalarNode {
+	scalar := cmp.Or(n.Alias, n)
+	if d.spelling != nil && scalar.Kind == yaml.ScalarNode {
 		d.value(n)
 		return d.spelling.key(scalar)
 	}
@@ -227,7 +228,8 @@ func (d *decoder) key(n *yaml.Node) string {
 
 func (d *decoder) scalar(n *yaml.Node) any {
 	d.hasBlocks = d.hasBlocks || n.Style&blockStyles != 0
-	switch tagged := n.Style&yaml.TaggedStyle != 0; {
+	tagged := n.Style&yaml.TaggedStyle != 0
+	switch {
 	case tagged && n.Tag == "!!binary":
 		data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(n.Value), ""))
 		if err != nil {

@@ -165,7 +165,8 @@ func (d *Document) load() *Error {
 	}
 	if d.root == nil && strings.Trim(d.Text, " \r\n") != "" {
 		var err error
-		if d.root, err = loadYAML(d.Text); err != nil {
+		d.root, err = loadYAML(d.Text)
+		if err != nil {
 			return d.syntaxError(err)
 		}
 	}
@@ -204,7 +205,8 @@ func child(n *yaml.Node, token string) *yaml.Node {
 	if n.Kind == yaml.AliasNode {
 		n = n.Alias
 	}
-	if i, ok := tree.Index(token); ok && n.Kind == yaml.SequenceNode && i < len(n.Content) {
+	i, ok := tree.Index(token)
+	if ok && n.Kind == yaml.SequenceNode && i < len(n.Content) {
 		return n.Content[i]
 	}
 	var last *yaml.Node

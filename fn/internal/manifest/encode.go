@@ -207,7 +207,8 @@ func (e *encoder) scalar(v any, style yaml.Style, inFlow bool) {
 		e.out = strconv.AppendQuoteToGraphic(e.out, text) // Go's escapes are all YAML's too
 	default:
 		text = tree.Text(v)
-		if _, isFloat := v.(float64); isFloat && !strings.Contains(text, ".") {
+		_, isFloat := v.(float64)
+		if isFloat && !strings.Contains(text, ".") {
 			text = strings.Replace(text, "e", ".0e", 1) // YAML 1.1 wants the point
 		}
 		e.write(text)

@@ -46,7 +46,8 @@ func (w *writer) flowValue(n *yaml.Node, old, v any) {
 func (w *writer) newFlowValue(v any) {
 	start := len(w.out)
 	w.flow(v)
-	if unit := w.jsonIndent(); unit != "" && isFilled(v) {
+	unit := w.jsonIndent()
+	if unit != "" && isFilled(v) {
 		line := w.out[w.lineStart():]
 		margin := string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
 		var indented bytes.Buffer
@@ -148,7 +149,8 @@ func (w *writer) rearrange(inside span, n *yaml.Node, entries []flowEntry, steps
 	next := 0
 	passRemoved := func(until int) {
 		for ; next < until; next++ {
-			if lead := entries[next].lead; !kept[next] && strings.Contains(lead, "#") {
+			lead := entries[next].lead
+			if !kept[next] && strings.Contains(lead, "#") {
 				put(strings.TrimSuffix(lead, margin(lead)))
 				inComment = true
 			}

@@ -73,7 +73,8 @@ func (d *Document) Graft(key string, e Excerpt, after bool) (text string, inPlac
 			at.start = at.end
 		}
 		text = text[:at.start] + shift(e.text, column, newline) + text[at.end:]
-		if back, err := (Item{Text: text}).Parse(); err == nil && tree.Equal(back.Value, want) {
+		back, err := (Item{Text: text}).Parse()
+		if err == nil && tree.Equal(back.Value, want) {
 			return text, true
 		}
 	}

@@ -79,7 +79,8 @@ func (r jsonReader) skip() (span, error) {
 // object passes over a JSON object and returns where the elements of its items
 // list stood.
 func (r jsonReader) object() (items []span, err error) {
-	if _, err = r.Token(); err != nil {
+	_, err = r.Token()
+	if err != nil {
 		return nil, err
 	}
 	for r.More() {

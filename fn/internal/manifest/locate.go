@@ -213,7 +213,8 @@ func (l *locator) pastVisible(i int, value string) int {
 func (l *locator) closingQuote(i int) int {
 	quote := l.at(i)
 	for i++; i < len(l.text); i++ {
-		switch c := l.text[i]; {
+		c := l.text[i]
+		switch {
 		case c == '\\' && quote == '"', c == '\'' && quote == '\'' && l.at(i+1) == '\'':
 			i++
 		case c == quote:

@@ -146,7 +146,8 @@ func (w *writer) inheritance(n *yaml.Node, m tree.Map) (tree.Map, bool) {
 			}
 		}
 		for key, v := range w.decoder().inherited(valueNode) {
-			if wanted, present := m[key]; !present || earlier[key] && !tree.Equal(v, wanted) {
+			wanted, present := m[key]
+			if !present || earlier[key] && !tree.Equal(v, wanted) {
 				return nil, false
 			}
 			all[key] = v

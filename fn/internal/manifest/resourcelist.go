@@ -83,7 +83,8 @@ func (l *ResourceList) Write(w io.Writer, edits []Edit, results []any) error {
 	doc, edit := l.Shell, &edits[p.items.start]
 	if edit.Text != "" {
 		var err error
-		if doc, err = (Item{Text: edit.Text}).Parse(); err != nil {
+		doc, err = (Item{Text: edit.Text}).Parse()
+		if err != nil {
 			return err
 		}
 	}

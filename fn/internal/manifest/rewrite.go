@@ -136,7 +136,8 @@ func (d *Document) withStrippedEnd() *Document {
 	item.unended = false
 	header := l.content(n) + 1
 	item.Text = d.Text[:header] + "-" + strings.TrimLeft(d.Text[header:], "+-") + newlineOf(d.Text)
-	if stripped, err := item.Parse(); err == nil && tree.Equal(stripped.Value, d.Value) {
+	stripped, err := item.Parse()
+	if err == nil && tree.Equal(stripped.Value, d.Value) {
 		return stripped
 	}
 	return nil // the text ended in spaces, after the scalar's own line break

@@ -67,11 +67,13 @@ func mayBeNumber(text string) bool {
 // reader or would end early.
 func needsQuotes(s string, inFlow bool) bool {
 	if !isSurelyText(s) {
-		if v, err := Resolve(s); err != nil || v != s {
+		v, err := Resolve(s)
+		if err != nil || v != s {
 			return true
 		}
 	}
-	switch first, last := s[0], s[len(s)-1]; {
+	first, last := s[0], s[len(s)-1]
+	switch {
 	case s == "=", s == "<<", last == ' ', last == ':',
 		strings.IndexByte(" ?:,[]{}#&*!|>'\"%@`", first) >= 0,
 		startsWith(s, "-"), strings.HasPrefix(s, "---"), strings.HasPrefix(s, "..."),

@@ -40,7 +40,8 @@ func countValues(text string) (count int) {
 			continue
 		}
 		count, blockIndent = count+max(1, commasOutsideQuotes(line)), none
-		if header := strings.TrimRight(line, "+-123456789 \t\r\n"); strings.HasSuffix(header, "|") || strings.HasSuffix(header, ">") {
+		header := strings.TrimRight(line, "+-123456789 \t\r\n")
+		if strings.HasSuffix(header, "|") || strings.HasSuffix(header, ">") {
 			blockIndent = indentOf(line)
 		}
 	}

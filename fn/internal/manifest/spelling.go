@@ -65,7 +65,8 @@ func (s *spelling) scalar(n *yaml.Node) any {
 }
 
 func (s *spelling) key(n *yaml.Node) string {
-	if _, known := s.keys[n.Value]; !known && n.Value != "" && printable(n.Value, "") {
+	_, known := s.keys[n.Value]
+	if !known && n.Value != "" && printable(n.Value, "") {
 		s.keys[n.Value] = n.Style & (quotedStyles | blockStyles)
 	}
 	return n.Value

@@ -27,7 +27,8 @@ func (it Item) syntaxError(err error) *Error {
 		number, _ = strconv.Atoi(prefix[1])
 	}
 	// Our parser often gives the line where the enclosing map began. Its successor gives the fault's own.
-	if exact, ok := errors.AsType[*yamlv4.LoadError](yamlv4.Load([]byte(it.Text), &yamlv4.Node{})); ok && exact.Mark.Line > 0 {
+	exact, ok := errors.AsType[*yamlv4.LoadError](yamlv4.Load([]byte(it.Text), &yamlv4.Node{}))
+	if ok && exact.Mark.Line > 0 {
 		number = max(number, exact.Mark.Line)
 	}
 	lines := slices.Collect(strings.Lines(it.Text))

@@ -28,7 +28,8 @@ const Stdin = "<stdin>"
 func Read(name string, r io.Reader) (File, error) {
 	size := int64(4 << 10)
 	if file, ok := r.(fs.File); ok {
-		if info, err := file.Stat(); err == nil && info.Size() > report.MaxInput {
+		info, err := file.Stat()
+		if err == nil && info.Size() > report.MaxInput {
 			return File{}, fmt.Errorf("%s: %w", name, report.ErrInput)
 		} else if err == nil && info.Mode().IsRegular() {
 			size = info.Size() + 1

@@ -103,7 +103,8 @@ func markVariables(old, v any, shape kube.Shape, quoting Quoting) any {
 	}
 	switch v := v.(type) {
 	case tree.Map:
-		if ref := RefOf(v); shape.Builtin == nil && ref.APIVersion != "" && ref.Kind != "" {
+		ref := RefOf(v)
+		if shape.Builtin == nil && ref.APIVersion != "" && ref.Kind != "" {
 			shape = quoting.ShapeOf(ref)
 		}
 		marked := make(tree.Map, len(v))

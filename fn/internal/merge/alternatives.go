@@ -34,7 +34,8 @@ func dropAlternatives(result *draft, patch tree.Map, t *kube.Type) {
 	if t == nil {
 		return
 	}
-	if strategy := patch["type"]; (strategy == "Recreate" || strategy == "OnDelete") && t.Field("rollingUpdate") != nil && patch["rollingUpdate"] == nil {
+	strategy := patch["type"]
+	if (strategy == "Recreate" || strategy == "OnDelete") && t.Field("rollingUpdate") != nil && patch["rollingUpdate"] == nil {
 		result.remove("rollingUpdate")
 	}
 	fields := alternativesOf(t)

@@ -45,7 +45,8 @@ func (l *keyedList) add(element any, origin int) int {
 }
 
 func keyText(element any, key kube.Key) (string, bool) {
-	if text, ok := tree.FieldText(element, key.Name); ok || key.Default == nil {
+	text, ok := tree.FieldText(element, key.Name)
+	if ok || key.Default == nil {
 		return text, ok
 	}
 	return tree.Text(key.Default), true
@@ -70,7 +71,8 @@ func (l *keyedList) find(element any, alone bool) []int {
 	if len(l.keys) == 1 {
 		return present(l.byFirst[first])
 	}
-	if exact := present(l.byAll[l.id(element)]); len(exact) > 0 || !alone {
+	exact := present(l.byAll[l.id(element)])
+	if len(exact) > 0 || !alone {
 		return exact
 	}
 	return slices.DeleteFunc(present(l.byFirst[first]), func(i int) bool {
@@ -89,7 +91,8 @@ func (l *keyedList) find(element any, alone bool) []int {
 func (l *keyedList) address(element any) string {
 	var s tree.Selector
 	for i, key := range l.keys {
-		if text, ok := keyText(element, key); ok && (i == 0 || tree.Get(element, key.Name) != nil) {
+		text, ok := keyText(element, key)
+		if ok && (i == 0 || tree.Get(element, key.Name) != nil) {
 			s.Fields, s.Values = append(s.Fields, key.Name), append(s.Values, text)
 		}
 	}

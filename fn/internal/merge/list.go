@@ -61,7 +61,8 @@ func listDirective(patch []any) (mode string, rest []any, fault *report.Fault) {
 func (m *Merger) newElements(patch []any, mode string, shape kube.Shape) ([]any, *report.Fault) {
 	for i, element := range patch {
 		if directive := tree.Get(element, patchKey); directive != nil {
-			if t := shape.List(); t == nil && mode == "" {
+			t := shape.List()
+			if t == nil && mode == "" {
 				return nil, m.noKey(patch)
 			}
 			return nil, report.Faultf("this list has no merge key, so $patch: %v cannot choose an element; use a jsonPatch with a [key=value] path",

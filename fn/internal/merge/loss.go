@@ -40,7 +40,8 @@ func (r Replacement) Lost(now any) []string {
 
 // lost compares the two values of a field.
 func lost(field string, old, now any, t *kube.Type) []string {
-	if list, isList := now.([]any); now == nil || isList && len(list) == 0 || tree.Same(old, now) {
+	list, isList := now.([]any)
+	if now == nil || isList && len(list) == 0 || tree.Same(old, now) {
 		return nil
 	}
 	switch old := old.(type) {

@@ -143,7 +143,8 @@ func (m *Merger) field(result *draft, patch tree.Map, key string, shape kube.Sha
 			defer func(keep bool) { m.keepNulls = keep }(m.keepNulls)
 			m.keepNulls = isList && base != nil
 		}
-		if order, ordered := patch[orderPrefix+key].([]any); ordered && isList && m.Strategic {
+		order, ordered := patch[orderPrefix+key].([]any)
+		if ordered && isList && m.Strategic {
 			v, fault = m.lists(tree.At[[]any](base), list, shape, order)
 		} else {
 			v, fault = m.value(base, v, shape)
@@ -229,7 +230,8 @@ func (m *Merger) directives(result *draft, patch tree.Map, keys []string, shape 
 
 func retain(result *draft, patch tree.Map, keys []string, retained []any) *report.Fault {
 	for _, key := range keys {
-		if _, set := result.Map[key]; set && !IsDirective(key) && patch[key] != nil && !slices.Contains(retained, any(key)) {
+		_, set := result.Map[key]
+		if set && !IsDirective(key) && patch[key] != nil && !slices.Contains(retained, any(key)) {
 			return report.Faultf("the patch sets %q, which its $retainKeys leaves out", key)
 		}
 	}
@@ -248,7 +250,8 @@ type draft struct {
 }
 
 func (d *draft) set(key string, v any) {
-	if old, present := d.Map[key]; !present || !tree.Same(old, v) {
+	old, present := d.Map[key]
+	if !present || !tree.Same(old, v) {
 		d.claim()[key] = v
 	}
 }

@@ -48,7 +48,8 @@ func checkNewContainer(container tree.Map, base []any, inPatch map[string]int) *
 	const most = 1000 // no pod has so many, and each is compared with each
 	name, reference := tree.At[string](container, "name"), tree.At[string](container, "image")
 	others := slices.DeleteFunc(slices.Clone(base[:min(len(base), most)]), func(c any) bool { return inPatch[tree.At[string](c, "name")] > 0 })
-	if near := schema.NearMiss(name, namesOf(others, kube.Key{Name: "name"})); near != "" {
+	near := schema.NearMiss(name, namesOf(others, kube.Key{Name: "name"}))
+	if near != "" {
 		return report.Faultf("this would add a container; did you mean %q?", near).WithID(report.NearMiss)
 	}
 	if len(container) != 2 || reference == "" {

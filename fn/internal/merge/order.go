@@ -103,7 +103,8 @@ func afterReferences(env []slot, baseLength int) []slot {
 		name := nameOf(s)
 		if s.origin < 0 || s.origin >= baseLength {
 			for _, match := range reference.FindAllStringSubmatch(tree.At[string](s.value, "value"), -1) {
-				if used := match[1]; used != name && later[used] > 0 {
+				used := match[1]
+				if used != name && later[used] > 0 {
 					waiting[used] = append(waiting[used], s)
 					return
 				}

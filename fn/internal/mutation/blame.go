@@ -19,7 +19,8 @@ func (b *blame) at(path tree.Path, firstAppeared bool) Step {
 	}
 	for i := len(b.steps) - 1; i > 0; i-- {
 		before, had := b.versions[i].Lookup(path)
-		if after, has := b.versions[i+1].Lookup(path); had != has || !firstAppeared && !tree.Equal(before, after) {
+		after, has := b.versions[i+1].Lookup(path)
+		if had != has || !firstAppeared && !tree.Equal(before, after) {
 			return b.steps[i]
 		}
 	}

@@ -87,7 +87,8 @@ func (f *flattener) list(ctx context.Context, outer enclosure, mutations []schem
 func (f *flattener) holds(ctx context.Context, v *validation, condition string, off bool) bool {
 	at := tree.Path{"if"}
 	if strings.TrimSpace(condition) == "" {
-		if written, given := v.given()["if"]; given && (written == nil || written == any(condition)) {
+		written, given := v.given()["if"]
+		if given && (written == nil || written == any(condition)) {
 			v.failf(at, "this is empty, so the mutation would always run; write a condition, or leave it out")
 		}
 		return true

@@ -35,7 +35,8 @@ func (c *compiler) goTemplate(ctx context.Context) (steps []step) {
 // countObjects counts the documents that give a kind or a name.
 func countObjects(docs []any) (n int) {
 	for _, doc := range docs {
-		if ref := manifest.RefOf(doc); ref.Kind != "" || ref.Name != "" {
+		ref := manifest.RefOf(doc)
+		if ref.Kind != "" || ref.Name != "" {
 			n++
 		}
 	}

@@ -13,7 +13,8 @@ func (s *subject) isRenamed() bool { return len(s.past) > 0 && s.hasIdentity }
 // isClusterScoped goes by the built-in kinds and the CRDs. Any other kind is taken to have a namespace.
 func (p *Pass) isClusterScoped(ref report.Ref) bool {
 	group, _ := ref.GroupVersion()
-	if _, builtin := kube.ForKind(ref.APIVersion, ref.Kind); builtin || kube.IsClusterScoped(group, ref.Kind) {
+	_, builtin := kube.ForKind(ref.APIVersion, ref.Kind)
+	if builtin || kube.IsClusterScoped(group, ref.Kind) {
 		return kube.IsClusterScoped(group, ref.Kind)
 	}
 	return slices.ContainsFunc(p.definitionsOf(ref), func(d *kube.Definition) bool { return d.ClusterScoped })

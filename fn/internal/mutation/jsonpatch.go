@@ -74,7 +74,8 @@ func (c *compiler) operations(given []schema.Operation, written func(...string) 
 		index := strconv.Itoa(i)
 		operations[i] = c.operation(op, func(fault *report.Fault) { fail(fault.Under(index)) })
 		if op.Value.Given && op.Value.V == nil {
-			if text, found := written(index, "value"); found && text == "" {
+			text, found := written(index, "value")
+			if found && text == "" {
 				fail(report.Faultf("there is nothing after this key; write null if that is meant").Under(index, "value"))
 			}
 		}

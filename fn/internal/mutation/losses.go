@@ -39,7 +39,8 @@ func (p *Pass) checkLosses(s *subject) {
 		if len(lost) == 0 {
 			continue
 		}
-		if now, present := final.Lookup(r.Path); present && !tree.Same(now, r.New) {
+		now, present := final.Lookup(r.Path)
+		if present && !tree.Same(now, r.New) {
 			still := map[string]bool{}
 			for _, entry := range r.Lost(now) {
 				still[entry] = true

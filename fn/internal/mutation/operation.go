@@ -99,7 +99,8 @@ func (f *filler) value(v any, t *kube.Type, old any) any {
 		for i, element := range v {
 			list[i] = f.value(element, t.Element(), nil)
 		}
-		if replaced := tree.At[[]any](old); t == nil && len(replaced) > 0 {
+		replaced := tree.At[[]any](old)
+		if t == nil && len(replaced) > 0 {
 			for j, i := range tree.Counterparts(replaced, list, nil) {
 				if i >= 0 {
 					list[j] = f.value(v[j], nil, replaced[i])

@@ -91,7 +91,8 @@ func (o others) Lookup(kind, name string, namespace ...string) (tree.Map, error)
 	if len(found) > 1 {
 		return nil, report.Faultf("lookup finds several: %v; give the namespace as a third argument, or the kind as Kind.group", report.List(o.names(found)))
 	}
-	if beside, err := o.scope.pass.catalog.Supporting().Find(kind, in, name); err == nil {
+	beside, err := o.scope.pass.catalog.Supporting().Find(kind, in, name)
+	if err == nil {
 		return o.take(sight(beside.Value, nil)).(tree.Map), nil
 	}
 	sought := report.Ref{Kind: kind, Namespace: in, Name: name}.String()

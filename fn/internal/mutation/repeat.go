@@ -46,7 +46,8 @@ func (s *subject) changesAgain() report.Results {
 		root, _ := rootSite(s.ref)
 		changes := tree.Differ{}.Diff(s.steps[0].Before, s.value, root.typ)
 		// A null that was copied in with a new element, and is now merged away, means nothing.
-		if i := slices.IndexFunc(changes, func(c tree.Change) bool { return c.Op != tree.Removed || c.Old != nil }); i >= 0 {
+		i := slices.IndexFunc(changes, func(c tree.Change) bool { return c.Op != tree.Removed || c.Old != nil })
+		if i >= 0 {
 			step := (&blame{steps: unpacked(s.steps)}).at(changes[i].Path, false)
 			s.say(step.Mutation.Label, report.Faultf("this would change again").Under(changes[i].Path...), report.Public)
 		}

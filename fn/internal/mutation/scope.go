@@ -126,7 +126,8 @@ func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.
 	if !isMap {
 		return nil, report.Faultf("the result is %v (%v), where a map to merge is needed", report.Words(schema.Describe(patch)), report.Value{V: patch})
 	}
-	if kind, _ := m["kind"].(string); kind != "" && kind != value["kind"] && (s.rule.at == "" || m["apiVersion"] != nil) {
+	kind, _ := m["kind"].(string)
+	if kind != "" && kind != value["kind"] && (s.rule.at == "" || m["apiVersion"] != nil) {
 		return nil, report.Faultf("the result has the kind %v, and would turn this object into one; to add an object, use type: create", report.Value{V: kind})
 	}
 	if tree.Get(m, "metadata", "namespace") != nil && s.passesOverNamespace() {

@@ -60,7 +60,8 @@ func (c *compiler) compileTarget(given *schema.Target, path tree.Path) *target {
 // refuseBlanks refuses a target, or a field of one, with nothing after it. It would match everything.
 func (c *compiler) refuseBlanks(path tree.Path) {
 	const problem = "there is nothing after this key, so it would match every object; if that is meant, leave it out"
-	if text, found := c.owner.Spelling(c.path.Child(path...)); found && text == "" {
+	text, found := c.owner.Spelling(c.path.Child(path...))
+	if found && text == "" {
 		c.failf(path, problem)
 	}
 	given := c.given(path...)
@@ -142,7 +143,8 @@ func (t *target) conditional() bool {
 func (t *target) holds(s *scope) (bool, *report.Fault) {
 	for _, e := range t.exclude {
 		if e.conditional() && e.matches(s.subject) {
-			if excluded, fault := e.holds(s); excluded || fault != nil {
+			excluded, fault := e.holds(s)
+			if excluded || fault != nil {
 				return false, fault
 			}
 		}

@@ -85,7 +85,8 @@ func (p *Pass) idleExclusions(r *rule, objects func() []Candidate) (results repo
 				names = append(names, o.Name)
 			}
 		}
-		if near := schema.NearMiss(name, names); near != "" && !slices.Contains(names, name) {
+		near := schema.NearMiss(name, names)
+		if near != "" && !slices.Contains(names, name) {
 			path := tree.Path{"target", "exclude", strconv.Itoa(i)}
 			result := r.mutation.errorf(path, "%v", report.Faultf("no object is named %q, so none is excluded; did you mean %q?", name, near).WithID(report.NearMiss))
 			result.ID = report.NearMiss

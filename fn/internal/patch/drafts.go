@@ -61,9 +61,11 @@ func (d *drafts) indexOf(list []any) *listIndex {
 // set stores an element in a list, and returns that list or its copy.
 func (d *drafts) set(list []any, i int, v any) []any {
 	list = d.ownList(list)
-	if index := d.indexOf(list); index != nil && index.byID != nil {
+	index := d.indexOf(list)
+	if index != nil && index.byID != nil {
 		was, had := tree.Identity(list[i], index.fields)
-		if id, has := tree.Identity(v, index.fields); id != was || has != had {
+		id, has := tree.Identity(v, index.fields)
+		if id != was || has != had {
 			index.spliced(i, i+1, []any{v})
 		}
 	}

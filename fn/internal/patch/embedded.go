@@ -114,7 +114,8 @@ func (w *walker) onPlain(at place) (any, *report.Fault) {
 		return written, nil
 	}
 	_, retag, isTagged := manifest.Untag(written)
-	if text, isString := v.(string); isString && isTagged && w.op.Op == "substitute" {
+	text, isString := v.(string)
+	if isString && isTagged && w.op.Op == "substitute" {
 		return retag(text), fault
 	}
 	return v, fault

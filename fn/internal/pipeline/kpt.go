@@ -34,7 +34,8 @@ func (p *Plan) adaptToKpt(in *Input) (inPlace bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if i := slices.IndexFunc(copies, func(o krm.Object) bool { return o.Ref == config.Ref }); i >= 0 {
+		i := slices.IndexFunc(copies, func(o krm.Object) bool { return o.Ref == config.Ref })
+		if i >= 0 {
 			config = copies[i]
 		}
 	}

@@ -37,7 +37,8 @@ func (in *Input) Compile(ctx context.Context, options Options) (*Plan, error) {
 	p := newPlan(config, in.catalog, options)
 	how := mutation.Options{Partial: in.Files.ObjectsOptional && len(in.Files.Input) == 0}
 	if in.Files.Function {
-		if how.InPlace, err = p.adaptToKpt(in); err != nil {
+		how.InPlace, err = p.adaptToKpt(in)
+		if err != nil {
 			return p, err
 		}
 	}

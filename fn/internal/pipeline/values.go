@@ -74,7 +74,8 @@ func setValue(below tree.Map, dotted, text string) (tree.Map, report.Results) {
 	for i := range keys {
 		keys[i] = strings.ReplaceAll(keys[i], "\x00", ".")
 		parent := tree.Get(below, keys[:i]...)
-		if _, isMap := parent.(tree.Map); keys[i] == "" || strings.HasSuffix(keys[i], "]") || parent != nil && !isMap {
+		_, isMap := parent.(tree.Map)
+		if keys[i] == "" || strings.HasSuffix(keys[i], "]") || parent != nil && !isMap {
 			return nil, report.Errorf("--set values.%s: only a key of a map can be set; give anything else with --values", dotted)
 		}
 	}

@@ -38,7 +38,8 @@ func Open(file manifest.File) (*File, error) {
 	if len(found) != 1 {
 		return nil, fmt.Errorf("%s must hold one Release, and holds %d", file.Name, len(found))
 	}
-	if v := found[0].Value["mutations"]; v != nil && tree.At[[]any](v) == nil {
+	v := found[0].Value["mutations"]
+	if v != nil && tree.At[[]any](v) == nil {
 		return nil, report.Results{found[0].Errorf(tree.Path{"mutations"}, "must be a list")}
 	}
 	return files[found[0].Ref], nil
@@ -62,7 +63,8 @@ func (f *File) With(ctx context.Context, given manifest.File, after bool) (strin
 	if mutations.List == nil {
 		return "", report.Errorf("%s must hold one document: a list of mutations, or mutations: and such a list", given.Name)
 	}
-	if m := tree.At[tree.Map](docs[0].Value); len(m) > 1 && !krm.IsRelease(manifest.RefOf(m)) {
+	m := tree.At[tree.Map](docs[0].Value)
+	if len(m) > 1 && !krm.IsRelease(manifest.RefOf(m)) {
 		return "", report.Errorf("%s has keys beside mutations, which would be lost: %s", given.Name, report.List(tree.Keys(tree.Without(m, "mutations"))))
 	}
 	edits := make([]manifest.Edit, len(f.stream.Items))

@@ -115,7 +115,8 @@ func Errorf(format string, args ...any) Results {
 
 // Of returns the results that an error stands for.
 func Of(err error) Results {
-	if results, ok := errors.AsType[Results](err); ok || err == nil {
+	results, ok := errors.AsType[Results](err)
+	if ok || err == nil {
 		return results
 	}
 	return Errorf("%v", err)
@@ -154,7 +155,8 @@ func (rs Results) Condense() Results {
 	var kept Results
 	for _, r := range rs {
 		seen[r.Topic]++
-		if n := total[r.Topic]; r.Topic != "" && n > shown && seen[r.Topic] == shown {
+		n := total[r.Topic]
+		if r.Topic != "" && n > shown && seen[r.Topic] == shown {
 			r.Suffix += fmt.Sprintf(" (and %d more like this)", n-shown)
 		}
 		if r.Topic == "" || seen[r.Topic] <= shown {

@@ -53,7 +53,8 @@ func (s Scope) readGit(ctx context.Context, from schema.Source) (manifest.File, 
 // checkout fetches a GitRepository at a ref, or with none at its own.
 func (s Scope) checkout(ctx context.Context, o krm.Object, ref schema.GitRef) (snapshot *git.Snapshot, err error) {
 	if ref == (schema.GitRef{}) {
-		if ref, err = defaultRef(o); err != nil {
+		ref, err = defaultRef(o)
+		if err != nil {
 			return nil, fmt.Errorf("spec.ref: %w", err)
 		}
 	}
@@ -113,7 +114,8 @@ func (s Scope) locateDeclared(address git.Address) (location, error) {
 		return location{}, err
 	}
 	for _, o := range declared {
-		if other, err := git.ParseAddress(tree.At[string](o.Value, "spec", "url")); err == nil && other.String() == address.String() {
+		other, err := git.ParseAddress(tree.At[string](o.Value, "spec", "url"))
+		if err == nil && other.String() == address.String() {
 			return s.locate(address, o)
 		}
 	}
@@ -147,7 +149,8 @@ func checkHonoured(repository krm.Object) error {
 		{"provider", "its login would not be used"},
 		{"proxySecretRef", "the proxy would be passed by"},
 	} {
-		if v := spec[field.name]; v != nil && v != "generic" && v != "" {
+		v := spec[field.name]
+		if v != nil && v != "generic" && v != "" {
 			return fmt.Errorf("spec.%s is not supported, so %s; to read it all the same, give a GitRepository without that field", field.name, field.undone)
 		}
 	}

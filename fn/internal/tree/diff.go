@@ -110,7 +110,8 @@ func differingKeys(before, after Map) (touched, added []string) {
 
 func (d *Differ) added(path Path, v any, t *kube.Type) {
 	start := len(d.changes)
-	if m, isMap := v.(Map); d.Leaves && isMap {
+	m, isMap := v.(Map)
+	if d.Leaves && isMap {
 		d.maps(path, nil, m, t)
 	} else if list, isList := v.([]any); d.Leaves && isList {
 		d.lists(path, nil, list, t)

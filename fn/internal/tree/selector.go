@@ -61,7 +61,8 @@ func (s Selector) String() string {
 // Matches reports whether the selector chooses an element.
 func (s Selector) Matches(element any) bool {
 	for i, field := range s.Fields {
-		if text, ok := FieldText(element, field); !ok || text != s.Values[i] {
+		text, ok := FieldText(element, field)
+		if !ok || text != s.Values[i] {
 			return false
 		}
 	}

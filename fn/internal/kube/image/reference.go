@@ -29,7 +29,8 @@ func Split(text string) Reference {
 	if at := strings.IndexByte(masked, '@'); at >= 0 {
 		r.Name, r.Digest, masked = text[:at], text[at+1:], masked[:at]
 	}
-	if colon := strings.LastIndexByte(masked, ':'); colon > strings.LastIndexByte(masked, '/') {
+	colon := strings.LastIndexByte(masked, ':')
+	if colon > strings.LastIndexByte(masked, '/') {
 		r.Name, r.Tag, masked = r.Name[:colon], r.Name[colon+1:], masked[:colon]
 	}
 	switch {

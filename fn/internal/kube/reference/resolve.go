@@ -55,7 +55,8 @@ func (s *Set) targets(from referrer, r Reference, history bool) []int {
 	if history && len(found) == 1 && s.members[found[0]].RenamedBy != 0 {
 		// One mutation took the name from one object and gave it to another, as a prefix does with web and eu-web.
 		together := func(i int) bool { return s.members[i].RenamedBy == s.members[found[0]].RenamedBy }
-		if first := keep(s.candidates(from, r, []era{original}), together); len(first) == 1 {
+		first := keep(s.candidates(from, r, []era{original}), together)
+		if len(first) == 1 {
 			return first
 		}
 	}

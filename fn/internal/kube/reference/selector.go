@@ -187,7 +187,8 @@ func targetPorts(object tree.Map) (names []string) {
 	}
 	for _, port := range tree.At[[]any](object, "spec", "ports") {
 		name := tree.At[string](port, "targetPort")
-		if _, err := strconv.Atoi(name); err == nil || tree.HoldsVariable(name) {
+		_, err := strconv.Atoi(name)
+		if err == nil || tree.HoldsVariable(name) {
 			name = ""
 		}
 		names = append(names, name)

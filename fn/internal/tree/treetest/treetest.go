@@ -21,7 +21,8 @@ func Read(text string) (any, error) {
 	data := []byte(text)
 	if !json.Valid(data) {
 		var err error
-		if data, err = yaml.YAMLToJSON(data); err != nil {
+		data, err = yaml.YAMLToJSON(data)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -88,7 +89,8 @@ func Pick[T any](r Random, choices ...T) T { return choices[r.IntN(len(choices))
 
 // Value returns a value nested at most depth deep.
 func (r Random) Value(depth int) any {
-	switch n := r.IntN(10); {
+	n := r.IntN(10)
+	switch {
 	case n < 2 && depth > 0:
 		return r.Map(depth)
 	case n < 4 && depth > 0:
@@ -132,7 +134,8 @@ func (r Random) Edit(v any) any {
 		if len(v) == 0 || action < 2 {
 			return slices.Insert(list, r.IntN(len(v)+1), r.Value(2))
 		}
-		switch i, j := r.IntN(len(v)), r.IntN(len(v)); action {
+		i, j := r.IntN(len(v)), r.IntN(len(v))
+		switch action {
 		case 2, 3:
 			return slices.Delete(list, i, i+1)
 		case 4:

@@ -57,7 +57,8 @@ func parsePackage(importPath, dir string) (*pkg, error) {
 	}
 	p := &pkg{path: importPath, types: map[string]declaration{}, markers: map[string]string{}, constants: map[string][]string{}}
 	for _, name := range files {
-		if base := filepath.Base(name); strings.Contains(base, "generated") || strings.HasSuffix(base, "_test.go") {
+		base := filepath.Base(name)
+		if strings.Contains(base, "generated") || strings.HasSuffix(base, "_test.go") {
 			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)

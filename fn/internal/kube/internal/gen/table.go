@@ -127,7 +127,8 @@ func (t *table) reference(d declaration, field *ast.Field) string {
 	case *ast.MapType:
 		return fmt.Sprintf("&Type{Kind: Map, Elem: %s}", t.reference(d.with(e.Value), nil))
 	case *ast.ArrayType:
-		if id, ok := e.Elt.(*ast.Ident); ok && id.Name == "byte" {
+		id, ok := e.Elt.(*ast.Ident)
+		if ok && id.Name == "byte" {
 			return "&base64Type"
 		}
 		return fmt.Sprintf("&Type{Kind: List, Elem: %s, %s%s}", t.reference(d.with(e.Elt), nil), strategy(field), listOf("Distinct", distinct(field)))
