@@ -9,6 +9,12 @@ import (
 // exceptions below them. A * stands for any one key or element.
 type updateRule struct{ fixed, except string }
 
+func (r *updateRule) fixIf(condition bool, fields string) {
+	if condition {
+		r.fixed += " " + fields
+	}
+}
+
 // updateRules is keyed by group/Kind.
 var updateRules = map[string]updateRule{
 	"apps/Deployment":  {fixed: "spec/selector"},
@@ -40,8 +46,16 @@ var updateRules = map[string]updateRule{
 // that changes what is at a path.
 func IsImmutable(group, kind string, old map[string]any, path []string) bool {
 	rule := updateRules[group+"/"+kind]
-	if group == "" && (kind == "ConfigMap" || kind == "Secret") && old["immutable"] == true {
-		rule.fixed += " data binaryData stringData immutable"
+	spec, _ := old["spec"].(map[string]any)
+	switch group + "/" + kind {
+	case "/ConfigMap", "/Secret":
+		rule.fixIf(old["immutable"] == true, "data binaryData stringData immutable")
+	case "/PersistentVolume":
+		rule.fixIf(spec["nodeAffinity"] != nil, "spec/nodeAffinity")
+	case "/Service":
+		rule.fixIf(spec["type"] == "LoadBalancer", "spec/loadBalancerClass")
+	case "batch/Job":
+		rule.fixIf(spec["completionMode"] != "Indexed", "spec/completions")
 	}
 	return isUnder(path, rule.fixed) && !isUnder(path, rule.except)
 }
