@@ -2,8 +2,13 @@ package crd
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 	"time"
+
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -19,7 +24,11 @@ func celValue(node tree.Map, v any) any {
 		return celObject(node, v)
 	case []any:
 		items := tree.At[tree.Map](node, "items")
-		return tree.MapList(v, func(element any) any { return celValue(items, element) })
+		list := tree.MapList(v, func(element any) any { return celValue(items, element) })
+		if node["x-kubernetes-list-type"] == "set" || node["x-kubernetes-list-type"] == "map" {
+			return unordered{types.NewDynamicList(types.DefaultTypeAdapter, list)}
+		}
+		return list
 	case string:
 		return celString(tree.At[string](node, "format"), v)
 	case int64, uint64, float64:
@@ -35,6 +44,17 @@ func celValue(node tree.Map, v any) any {
 	default:
 		return v
 	}
+}
+
+// unordered is a list of type set or map, which equals any list with the same elements.
+type unordered struct{ traits.Lister }
+
+func (u unordered) Equal(other ref.Val) ref.Val {
+	list, isList := other.(traits.Lister)
+	if !isList || list.Size() != u.Size() {
+		return types.False
+	}
+	return types.Bool(!slices.ContainsFunc(elements(u), func(element ref.Val) bool { return list.Contains(element) != types.True }))
 }
 
 func celObject(node, object tree.Map) tree.Map {

@@ -63,6 +63,7 @@ func TestCheck(t *testing.T) {
 		{"anyOf: [{maximum: 1}, {minimum: 5}]", "5", "3", "/x has none of the forms that the CRD takes: must be at most 1, not 3; or must be at least 5, not 3"},
 		{pair + rules + "[{rule: self.a < self.b, message: too big, fieldPath: .a}]", "{a: 1}", "{a: 2}", "/x/a too big"},
 		{pair + rules + "[{rule: self.a < 2, message: too big}]", "{a: '${A}'}", "{}", "/x too big (the CRD's rule failed: no such key: a)"},
+		{"type: array, x-kubernetes-list-type: set, " + rules + "[{rule: 'self == [1, 2]', message: other}]", "[2, 1]", "[1, 3]", "/x other"},
 		{pair + rules + "[{rule: self.a < 2}]", "{a: 1}", "{a: b}", `/x/a must be an integer, not "b"`},
 		{rules + `[{rule: self < 2, messageExpression: "'not %d'.format([self])"}]`, "1", "2", "/x not 2"},
 		{rules + "[{rule: self == oldSelf}, {rule: nope(self)}, {rule: oldSelf.hasValue() || self, optionalOldSelf: true}]", "true", "false",
