@@ -2,13 +2,13 @@ package check
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/robfig/cron/v3"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/kube/reference"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -71,24 +71,9 @@ func selectsItsPods(n *node) {
 	case selector == nil, !n.has("template"):
 	case len(tree.At[tree.Map](selector, "matchLabels")) == 0 && !n.has("selector", "matchExpressions"):
 		n.get("selector").invalid("needs matchLabels or matchExpressions")
-	case !selects(selector, podLabels):
+	case !reference.Selects(selector, podLabels):
 		n.get("template").get("metadata").get("labels").invalid("the selector %v must match the pods' labels, which are %v", report.Value{V: selector}, report.Value{V: podLabels})
 	}
-}
-
-// selects takes a variable to match.
-func selects(selector, labels tree.Map) bool {
-	for key, v := range tree.At[tree.Map](selector, "matchLabels") {
-		got, has := labels[key]
-		if !tree.HoldsVariable(v) && !tree.HoldsVariable(got) && (!has || tree.At[string](v) != tree.At[string](got)) {
-			return false
-		}
-	}
-	return !slices.ContainsFunc(tree.At[[]any](selector, "matchExpressions"), func(e any) bool {
-		got, has := labels[tree.At[string](e, "key")]
-		among := has && slices.ContainsFunc(tree.At[[]any](e, "values"), func(v any) bool { return tree.Same(v, got) || tree.HoldsVariable(v) })
-		return map[string]bool{"In": !among, "NotIn": among, "Exists": !has, "DoesNotExist": has}[tree.At[string](e, "operator")] && !tree.HoldsVariable(got)
-	})
 }
 
 func keepsPodsRunning(n *node) {

@@ -67,13 +67,6 @@ type Document struct {
 	traits
 }
 
-// Bare is the text of an unquoted scalar that Patches left unresolved.
-type Bare string
-
-// Blank stands in a patch for a value that was left out. YAML reads that as
-// null, but only a null that was written deletes anything.
-type Blank struct{}
-
 // HasContent reports whether the item holds more than comments.
 func (it Item) HasContent() bool { return !isBlank(it.Text) }
 
@@ -191,146 +184,12 @@ func loadYAML(text string) (*yaml.Node, error) {
 		}
 		return nil, err
 	}
-	switch err := loader.Decode(&extra); {
+	err := loader.Decode(&extra)
+	switch {
 	case err == nil:
 		return nil, errors.New("a second document starts where no line does: end the lines with LF or CRLF")
 	case !errors.Is(err, io.EOF):
 		return nil, err
 	}
 	return doc.Content[0], nil
-}
-
-// child returns the node under a key or an index, or nil.
-func child(n *yaml.Node, token string) *yaml.Node {
-	if n.Kind == yaml.AliasNode {
-		n = n.Alias
-	}
-	i, ok := tree.Index(token)
-	if ok && n.Kind == yaml.SequenceNode && i < len(n.Content) {
-		return n.Content[i]
-	}
-	var last *yaml.Node
-	if n.Kind == yaml.MappingNode {
-		for key, value := range pairs(n) {
-			if key.Value == token {
-				last = value
-			}
-		}
-	}
-	return last
-}
-
-// find returns the node at a path, or the last one on the way to it.
-func (d *Document) find(path tree.Path) (parent, n *yaml.Node, found bool) {
-	n = d.unpackedInto(new(room)).root
-	for _, token := range path {
-		next := child(n, token)
-		if next == nil {
-			return parent, n, false
-		}
-		parent, n = n, next
-	}
-	return parent, n, true
-}
-
-// PositionOf returns the line of the entry at a path of keys and indexes, or of
-// the nearest entry that holds it.
-func (d *Document) PositionOf(path tree.Path) Position {
-	parent, n, _ := d.find(path)
-	if parent != nil && parent.Kind == yaml.MappingNode {
-		for key, value := range pairs(parent) {
-			if value == n {
-				return d.positionOf(key)
-			}
-		}
-	}
-	return d.positionOf(n)
-}
-
-func (d *Document) positionOf(n *yaml.Node) Position {
-	line := d.Line + n.Line - 1
-	if d.isJSON {
-		line = d.Line + strings.Count(d.Text[:n.Column], "\n")
-	}
-	if line > d.skipAfter {
-		line += d.skipped
-	}
-	return Position{d.File, line}
-}
-
-// Spelling returns the scalar at a path as it was written, such as 1.0 for 1.
-func (d *Document) Spelling(path tree.Path) (string, bool) {
-	_, n, found := d.find(path)
-	return n.Value, found && n.Kind == yaml.ScalarNode
-}
-
-// RefOf names an object by its header.
-func RefOf(object any) report.Ref {
-	m, _ := object.(tree.Map)
-	metadata, _ := m["metadata"].(tree.Map)
-	ref := report.Ref{
-		APIVersion: tree.At[string](m, "apiVersion"), Kind: tree.At[string](m, "kind"),
-		Namespace: tree.At[string](metadata, "namespace"), Name: tree.At[string](metadata, "name"),
-	}
-	if ref.Name == "" {
-		ref.Name = tree.At[string](metadata, "generateName")
-	}
-	return ref
-}
-
-// IsList reports whether v is a List, a RoleList or the like. A custom resource
-// whose kind only ends that way has a name.
-func IsList(v any) bool {
-	m, _ := v.(tree.Map)
-	kind, _ := m["kind"].(string)
-	if !strings.HasSuffix(kind, "List") {
-		return false
-	}
-	items, present := m["items"]
-	_, isList := items.([]any)
-	return present && (isList || items == nil) && (kind == "List" || kind == "ResourceList" || RefOf(m).Name == "")
-}
-
-// Documents parses every document of a file that is not empty, and cuts no list.
-func Documents(file File) ([]*Document, error) {
-	return documents(file, config, nil)
-}
-
-// Objects is Documents for a file of Kubernetes objects, which may have Repeats.
-func Objects(file File) ([]*Document, error) {
-	return documents(file, objects, nil)
-}
-
-// Patches returns the values of the documents in a file of patches. What was left
-// out after a key or a dash is returned as Blank, and an unquoted scalar that
-// holds the marker, if one is given, as Bare.
-func Patches(file File, marker string) ([]any, error) {
-	docs, err := documents(file, config, func(s string) (any, bool) {
-		if s == "" {
-			return Blank{}, true
-		}
-		return Bare(s), marker != "" && strings.Contains(s, marker)
-	})
-	var values []any
-	for _, doc := range docs {
-		if doc.Value != (Blank{}) {
-			values = append(values, doc.Value)
-		}
-	}
-	return values, err
-}
-
-func documents(file File, dialect dialect, bare func(string) (any, bool)) ([]*Document, error) {
-	var docs []*Document
-	for _, item := range Whole(file).Items {
-		item.dialect, item.unended = dialect, item.unended && dialect == objects
-		doc, err := (&Document{Item: item}).read(bare)
-		if err != nil {
-			return nil, err
-		}
-		if doc.Value != nil {
-			docs = append(docs, doc)
-		}
-	}
-	return docs, nil
 }

@@ -17,18 +17,8 @@ type Against struct {
 	Fleet bool
 }
 
-// Write writes the diff as text, markdown or json. A failed write is for w to remember.
-func (d Against) Write(w io.Writer, format string, p Palette) {
-	printf := func(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
-	switch format {
-	case "json":
-		printf("%s", JSON(d.value()))
-	case "markdown":
-		d.markdown(printf)
-	default:
-		d.text(printf, p)
-	}
-}
+// Write writes the diff as text, markdown or json.
+func (d Against) Write(w io.Writer, format string, p Palette) { write(w, d, format, p) }
 
 const immutableMark = "IMMUTABLE"
 

@@ -42,18 +42,8 @@ func NewDiff(mutations []*mutation.Entry, objects [][]mutation.Effect) Diff {
 // IsEmpty reports whether no object changed.
 func (d Diff) IsEmpty() bool { return d.Changed == 0 }
 
-// Write writes the diff as text, markdown or json. A failed write is for w to remember.
-func (d Diff) Write(w io.Writer, format string, p Palette) {
-	printf := func(format string, args ...any) { _, _ = fmt.Fprintf(w, format, args...) }
-	switch format {
-	case "json":
-		printf("%s", JSON(d.value()))
-	case "markdown":
-		d.markdown(printf)
-	default:
-		d.text(printf, p)
-	}
-}
+// Write writes the diff as text, markdown or json.
+func (d Diff) Write(w io.Writer, format string, p Palette) { write(w, d, format, p) }
 
 func (s section) summary() string {
 	changes, created, deleted := 0, 0, 0

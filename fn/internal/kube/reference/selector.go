@@ -71,28 +71,7 @@ func selectorOf(object tree.Map) *selector {
 }
 
 func (s *selector) matches(l labelled) bool {
-	for label, want := range s.labels {
-		if !tree.Equal(l.labels[label], want) && !tree.HoldsVariable(l.labels[label]) {
-			return false
-		}
-	}
-	return l.kind == s.kind && !slices.ContainsFunc(s.expressions, func(e any) bool { return !satisfies(l.labels, e) })
-}
-
-func satisfies(labels tree.Map, expression any) bool {
-	v := labels[tree.At[string](expression, "key")]
-	listed := slices.ContainsFunc(tree.At[[]any](expression, "values"), func(want any) bool { return tree.Equal(v, want) })
-	switch tree.Get(expression, "operator") {
-	case "In":
-		return listed || tree.HoldsVariable(v)
-	case "NotIn":
-		return !listed
-	case "Exists":
-		return v != nil
-	case "DoesNotExist":
-		return v == nil
-	}
-	return true
+	return l.kind == s.kind && selects(s.labels, s.expressions, l.labels)
 }
 
 // labelKey is what pod templates and Services are indexed under. With no label it stands for all in a namespace.
