@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -45,7 +46,10 @@ What comes from a Secret is withheld.`,
 			return a.finish(run.Results)
 		},
 	}
-	cmd.Flags().StringVar(&probe.Kind, "kind", "", "only objects of this `KIND`, which may be a regular expression")
+	cmd.Flags().Func("kind", "only objects of this `KIND`, which may be a regular expression", func(kind string) error {
+		probe.Kind = strings.TrimPrefix(probe.Kind+"|"+kind, "|")
+		return nil
+	})
 	cmd.Flags().Var(choice{&probe.At, []string{"podTemplate", "podSpec", "containers", "images"}}, "at", "evaluate on each such part, as item")
 	a.addReleaseFlag(cmd)
 	a.addContextFlags(cmd)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -26,10 +27,13 @@ func (selectorValue) String() string { return "" }
 func (selectorValue) Type() string   { return "labels" }
 
 func (v selectorValue) Set(text string) (err error) {
-	*v.into, err = labels.Parse(text)
-	if err == nil && (*v.into).Empty() {
+	if strings.TrimSpace(text) == "" {
 		return errors.New("it is empty; for every Cluster, use --all-clusters")
 	}
+	if *v.into != nil { // each one that is given must hold
+		text = (*v.into).String() + "," + text
+	}
+	*v.into, err = labels.Parse(text)
 	return err
 }
 

@@ -243,7 +243,7 @@ func TestAQueryArrivesAsItWasTyped(t *testing.T) {
 	for typed, want := range map[string]string{
 		promQL:                                 promQL,
 		url.QueryEscape(promQL):                promQL,
-		"rate(a[5m])+1":                        "rate(a[5m])+1",
+		"sum(rate(a[5m]))+by+(job)":            "sum(rate(a[5m])) by (job)",
 		"a\n  / b\n":                           "a\n  / b",
 		`up{job="{{ .cluster.job }}"}&time=10`: `up{job="a+b &%41"}`,
 	} {

@@ -56,6 +56,7 @@ func TestAnAuthorCannotOpenARequiredGate(t *testing.T) {
 		"by a ConfigMap it lacks":  {gate: fromConfigMap, authors: scansIn("", cleanScan), exit: 4},
 		"by an empty Blocklist":    {gate: "blocklist: [shop]", authors: ours("Blocklist", "mine", "{}"), exit: 4},
 		"by a Gate":                {gate: "blocklist: [shop]", authors: ours("Gate", "shop", "{age: 1s, since: 2020-01-01}"), exit: 4},
+		"by hiding a Gate":         {gate: "blocklist: [shop]", policy: ours("Blocklist", "theirs", "{}"), authors: ours("Gate", "shop", "{age: 1h, since: 2999-01-01}"), exit: 4},
 		"by the Release's cluster": {gate: "url: '" + server + "/{{ .cluster.name }}'", exit: 4},
 		"by the Release's name":    {gate: "url: '" + server + "/{{ .self.name }}'", exit: 4},
 		"by the Release's age":     {gate: "age: 1h", exit: 4},

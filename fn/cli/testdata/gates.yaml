@@ -316,3 +316,23 @@
 - {name: an empty expect, gates: "{name: a, url: SERVER, expect: ''}", exit: 1, says: does not compile}
 - {name: expect is a condition, gates: "{name: a, url: SERVER, expect: '200'}", exit: 1, says: must give true or false}
 - {name: expect is for a url, gates: "{name: a, age: 1h, expect: 'true'}", exit: 1, says: is for url gates}
+
+- {name: an error page lacks every field, gates: &absent "{name: a, url: SERVER, expect: '!has(body.freeze)'}", replies: {/: 502}, exit: 4, says: this status will do}
+- {name: so does a login page, gates: *absent, replies: {/: <html>}, exit: 4, says: not JSON but HTML}
+- {name: JSON after a byte-order mark, gates: *absent, replies: {/: "\ufeff{}"}, says: expect is true}
+- {name: a status may decide alone, gates: "{name: a, url: SERVER, expect: 'status == 404 || !has(body.freeze)'}", says: expect is true}
+- {name: an expect that is commented out, gates: "{name: a, url: SERVER, expect: }", replies: {/: "{}"}, exit: 1, says: expect}
+- {name: a negation that YAML drops, gates: "{name: a, url: SERVER, expect: ! body.ok}", replies: {/: {ok: true}}, exit: 1, says: for a tag}
+- {name: a template in a label, gates: "{name: a, prometheus-alerts: [A], matchLabels: {env: '{{ .cluster.name }}'}}", exit: 1, says: only URLs and sources}
+- {name: a template in a blocked name, gates: "{name: a, blocklist: ['{{ .self.name }}']}", exit: 1, says: only URLs and sources}
+- name: a pattern covers an image by its full name
+  gates: "{name: a, security: {url: SERVER, cves: {high: 1}, images: ['docker.io/*']}}"
+  images: [nginx:1, redis]
+  replies: {/: *trivy}
+  exit: 4
+  says: no report is for redis
+- name: an object that nearly is a Blocklist
+  gates: "{name: a, blocklist: [shop]}"
+  support: "{apiVersion: release-fn.dev/v1alpha1, kind: BlockList, metadata: {name: a}, spec: {blocks: [{name: shop}]}}"
+  exit: 1
+  says: needs the kind Blocklist

@@ -15,9 +15,30 @@ func configRules() table {
 		"core.ConfigMap": {fields: fields{"data": keys, "binaryData": keys}, whole: whole(keysAreInOneMap, fitsInAMebibyte("data", "binaryData"))},
 		"core.Secret":    {fields: fields{"data": keys, "stringData": keys}, whole: whole(secretFitsItsType, fitsInAMebibyte("stringData", "data"))},
 
-		"core.NamespaceSpec":     {fields: fields{"finalizers": labelKey.test}},
-		"core.LimitRangeItem":    {required: "type"},
-		"core.ResourceQuotaSpec": {fields: fields{"hard": both(entriesOf(labelKey, form{}), eachEntry(notNegativeQuantity))}},
+		"core.NamespaceSpec": {fields: fields{"finalizers": labelKey.test}},
+		"core.LimitRangeItem": {
+			required: "type",
+			fields:   fields{"min": bytesAmong, "max": bytesAmong, "default": bytesAmong, "defaultRequest": bytesAmong},
+			whole:    whole(limitsAreInOrder),
+		},
+		"core.ResourceQuotaSpec": {fields: fields{"hard": both(entriesOf(labelKey, form{}), both(eachEntry(notNegativeQuantity), bytesAmong))}},
+	}
+}
+
+// limitsAreInOrder has each amount of a LimitRange's item be at most those of the later fields.
+func limitsAreInOrder(n *node) {
+	order := []string{"min", "defaultRequest", "default", "max"}
+	for i, field := range order {
+		for entry := range n.get(field).entries {
+			amount, _ := QuantityOf(entry.value)
+			for _, later := range order[i+1:] {
+				bound, given := QuantityOf(tree.Get(n.value, later, entry.key))
+				if given && amount.Cmp(bound) > 0 {
+					entry.invalid("must be at most %v, which %v gives", n.get(later).get(entry.key).shown(), report.Words(later))
+					break
+				}
+			}
+		}
 	}
 }
 

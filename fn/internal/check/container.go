@@ -98,26 +98,34 @@ func imageReference(n *node, _ any) {
 
 func probesFitTheContainer(n *node) {
 	for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
-		if !n.has(probe) {
-			continue
+		if n.has(probe) {
+			callsAPortOf(n, n.get(probe))
 		}
-		for _, action := range []string{"httpGet", "tcpSocket"} {
-			name := n.text(probe, action, "port")
-			if name == "" || !isPortName(name) {
-				continue
-			}
-			var names []string
-			for port := range n.get("ports").elements {
-				names = append(names, port.text("name"))
-			}
-			if !slices.Contains(names, name) {
-				n.get(probe).get(action).get("port").add(report.Broken, "the container has no port named %q; it has [%v]%v",
-					name, report.List(slices.DeleteFunc(names, isEmpty)), schema.Suggest(name, names))
-			}
-		}
+	}
+	if n.has("lifecycle") {
+		callsAPortOf(n, n.get("lifecycle").get("postStart"))
+		callsAPortOf(n, n.get("lifecycle").get("preStop"))
 	}
 	if n.parent.key == "initContainers" {
 		onlyWhen("livenessProbe readinessProbe startupProbe lifecycle", "restartPolicy", "Always")(n)
+	}
+}
+
+// callsAPortOf has a probe or a hook name only a port that its container has.
+func callsAPortOf(container, handler *node) {
+	for _, action := range []string{"httpGet", "tcpSocket"} {
+		name := handler.text(action, "port")
+		if name == "" || !isPortName(name) {
+			continue
+		}
+		var names []string
+		for port := range container.get("ports").elements {
+			names = append(names, port.text("name"))
+		}
+		if !slices.Contains(names, name) {
+			handler.get(action).get("port").add(report.Broken, "the container has no port named %q; it has [%v]%v",
+				name, report.List(slices.DeleteFunc(names, isEmpty)), schema.Suggest(name, names))
+		}
 	}
 }
 
@@ -184,8 +192,28 @@ func resourceList(n *node, _ any) {
 			entry.misplaced(report.Invalid, "a resource is cpu, memory, ephemeral-storage, hugepages-SIZE or a name with a domain%v", schema.Suggest(entry.key, standard))
 		case isExtended && !isWhole:
 			entry.invalid("must be a whole number, not %v", entry.shown())
-		case !isExtended && strings.HasSuffix(entry.text(), "m") && (!isWhole || q.Value() < 1<<20 && q.Sign() > 0):
-			entry.add(report.Broken, "%v is in thousandths of a byte%v", entry.shown(), suggestQuantity(entry.text()))
+		case !isExtended:
+			wholeBytes(entry, nil)
+		}
+	}
+}
+
+// wholeBytes finds 512m where 512Mi is meant.
+func wholeBytes(n *node, _ any) {
+	if !strings.HasSuffix(n.text(), "m") {
+		return
+	}
+	q, ok := QuantityOf(n.value)
+	if ok && (q.MilliValue()%1000 != 0 || q.Value() < 1<<20 && q.Sign() > 0) {
+		n.add(report.Broken, "%v is in thousandths of a byte%v", n.shown(), suggestQuantity(n.text()))
+	}
+}
+
+// bytesAmong tests the amounts of memory and storage in a list of resources, such as a quota's limits.memory.
+func bytesAmong(n *node, _ any) {
+	for entry := range n.entries {
+		if strings.HasSuffix(entry.key, "memory") || strings.HasSuffix(entry.key, "storage") {
+			wholeBytes(entry, nil)
 		}
 	}
 }

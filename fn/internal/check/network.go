@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
@@ -11,7 +12,7 @@ func networkRules() table {
 	isHost := func(text string) bool { return isDNSName(strings.TrimPrefix(text, "*.")) }
 	host := form{func(text string) bool { return isHost(text) && !isIP(text) }, "a host such as shop.example.com or *.example.com, in lower case, with no scheme or port"}
 	return table{
-		"networking.Ingress":               {required: "spec"},
+		"networking.Ingress":               {required: "spec", whole: whole(hasOneClass)},
 		"networking.IngressSpec":           {fields: fields{"ingressClassName": dnsName.strict}, whole: whole(atLeastOne("defaultBackend rules"))},
 		"networking.IngressRule":           {fields: fields{"host": host.test}},
 		"networking.IngressTLS":            {fields: fields{"hosts": form{isHost, host.description}.test, "secretName": dnsName.test}},
@@ -28,6 +29,13 @@ func networkRules() table {
 		"networking.NetworkPolicyPeer": {whole: whole(
 			atLeastOne("podSelector namespaceSelector ipBlock"), atMostOne("ipBlock podSelector"), atMostOne("ipBlock namespaceSelector"))},
 		"networking.IPBlock": {fields: fields{"cidr": cidr.test, "except": cidr.test}, whole: whole(exceptionsAreInside)},
+	}
+}
+
+func hasOneClass(n *node) {
+	annotation, field := n.text("metadata", "annotations", "kubernetes.io/ingress.class"), n.text("spec", "ingressClassName")
+	if annotation != "" && field != "" && annotation != field && !tree.HoldsVariable(annotation+field) {
+		n.get("spec").get("ingressClassName").invalid("must equal the annotation kubernetes.io/ingress.class, which is %v; change or remove that", report.Value{V: annotation})
 	}
 }
 

@@ -18,7 +18,7 @@ func storageRules() table {
 		"core.PersistentVolumeSpec": {
 			required: "accessModes",
 			fields:   fields{"storageClassName": dnsName.test},
-			whole:    whole(onePodIsAlone, asksForStorage("capacity")),
+			whole:    whole(onePodIsAlone, asksForStorage("capacity"), localHasANode),
 		},
 		"core.TypedLocalObjectReference": typedName, "core.TypedObjectReference": typedName,
 		"core.CSIPersistentVolumeSource": {required: "driver volumeHandle"},
@@ -42,6 +42,12 @@ func asksForStorage(keys ...string) rule {
 		if !n.has("storage") {
 			n.get("storage").invalid("a size is needed here, such as 10Gi")
 		}
-		positiveQuantity(n.get("storage"), nil)
+		both(positiveQuantity, wholeBytes)(n.get("storage"), nil)
+	}
+}
+
+func localHasANode(n *node) {
+	if n.has("local") && !n.has("nodeAffinity") {
+		n.get("nodeAffinity").invalid("is needed for a local volume")
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -30,10 +31,15 @@ func checkVersion(root *node, builtin bool, definitions []*kube.Definition) {
 			versions = append(versions, apiVersion)
 		}
 	}
+	// The group of a CRD has a dot, so app/v1 is a slip. So is a group that nearly is that of a built-in namesake.
+	isSlip := slices.ContainsFunc(versions, func(apiVersion string) bool {
+		other, _ := report.Ref{APIVersion: apiVersion}.GroupVersion()
+		return !strings.Contains(group, ".") || schema.Nearly(group, other)
+	})
 	switch {
 	case removed > 0:
 		root.get("apiVersion").add(report.UnknownField, "Kubernetes 1.%d removed %v of this kind; it has %v", removed, ref.APIVersion, report.List(versions))
-	case definitions == nil && !isBuiltinGroup, slices.Contains(versions, ref.APIVersion):
+	case definitions == nil && !isBuiltinGroup && !isSlip, slices.Contains(versions, ref.APIVersion):
 	case versions != nil:
 		root.get("apiVersion").add(report.UnknownField, "the kind has no version %v; it has %v", ref.APIVersion, report.List(versions))
 	default:

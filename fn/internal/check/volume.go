@@ -12,7 +12,7 @@ func volumeRules() table {
 	absolute := form{func(text string) bool { return strings.HasPrefix(text, "/") }, "an absolute path"}
 	return table{
 		"core.Volume":                            {required: "name", fields: fields{"name": dnsLabel.test}, whole: whole(oneSource)},
-		"core.EmptyDirVolumeSource":              {fields: fields{"sizeLimit": notNegativeQuantity}},
+		"core.EmptyDirVolumeSource":              {fields: fields{"sizeLimit": both(notNegativeQuantity, wholeBytes)}},
 		"core.HostPathVolumeSource":              {required: "path", fields: fields{"path": hostPath.test}},
 		"core.NFSVolumeSource":                   {required: "server path", fields: fields{"path": absolute.test}},
 		"core.CSIVolumeSource":                   {required: "driver"},

@@ -65,6 +65,8 @@ func environment(names []string) (*cel.Env, error) {
 // Expression is a compiled CEL expression. It is safe for concurrent use.
 type Expression struct {
 	Reads Reads
+	// WritesEmptyList is set if a map in it has [] as a value, or as a branch of one.
+	WritesEmptyList bool
 
 	source string
 	start  manifest.Position
@@ -85,6 +87,10 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 	parsed, issues := env.Parse(source)
 	if issues.Err() == nil {
 		e.Reads = celReads(ast.NavigateAST(parsed.NativeRep()), names)
+		if fault := checkGroups(parsed.NativeRep().Expr()); fault != nil {
+			return nil, fault
+		}
+		e.WritesEmptyList = writesEmptyList(parsed.NativeRep().Expr())
 		e.adaptation = adapt(parsed.NativeRep(), slices.Contains(names, OthersName))
 		if e.others {
 			e.Reads = append(e.Reads, othersReads...)

@@ -133,3 +133,6 @@ func join(list, separator ref.Val) ref.Val {
 	}
 	return types.String(strings.Join(parts, between))
 }
+
+// Failing returns a value for a variable that makes an expression fail where its result depends on it.
+func Failing(cause string) any { return types.NewErrFromString(cause) }

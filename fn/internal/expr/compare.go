@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -73,11 +74,22 @@ func (r *run) ordering(outcomes ...int) func(a, b any) (bool, error) {
 
 var numerals = regexp.MustCompile(`^v?[0-9]+(\.[0-9]+)*$`)
 
-// checkOrderable refuses two strings of digits, which are ordered as text. Versions
+var quantityText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9]+(\.[0-9]+)?(m|k|[KMGTPE]i?)?$`) })
+
+// areQuantities is true of two amounts of which at least one has a unit.
+func areQuantities(a, b string) bool {
+	return quantityText().MatchString(a) && quantityText().MatchString(b) && strings.ContainsAny(a+b, "mkKMGTPE")
+}
+
+// checkOrderable refuses two quantities or two strings of digits, which are ordered as text. Versions
 // such as 1.28 and 1.30 pass as long as that gives the order of their numbers.
 func checkOrderable(a, b any, example report.Words) *report.Fault {
 	first, _ := a.(string)
 	second, _ := b.(string)
+	if areQuantities(first, second) {
+		return report.Faultf(`%v and %v are strings, and as text "1Gi" comes before "512Mi"; in CEL, compare quantity(a) with quantity(b), by isLessThan`,
+			report.Value{V: a}, report.Value{V: b})
+	}
 	if !numerals.MatchString(first) || !numerals.MatchString(second) {
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // jsonText is the result of toJson.
@@ -59,17 +60,24 @@ func (r *run) toJSON(v any) (jsonText, error) {
 }
 
 // arguments replaces absent keys, and returns the most that any one prints.
-func (r *run) arguments(args []any) (longest int) {
+func arguments(args []any) (longest int, err error) {
 	for i, arg := range args {
 		args[i] = orEmpty(arg)
+		if !tree.IsScalar(args[i]) {
+			return 0, report.Faultf("%v cannot be printed as text; use toJson or range", report.Words(schema.Describe(arg)))
+		}
 		longest = max(longest, len(tree.Text(args[i])))
 	}
-	return longest
+	return longest, nil
 }
 
 func (r *run) joiner(join func(...any) string) func(...any) (string, error) {
 	return func(args ...any) (string, error) {
-		if r.arguments(args)*len(args) > 8*report.MaxBuilt {
+		longest, err := arguments(args)
+		if err != nil {
+			return "", err
+		}
+		if longest*len(args) > 8*report.MaxBuilt {
 			return "", report.ErrBuilt
 		}
 		text := join(args...)
@@ -84,7 +92,10 @@ var (
 
 func (r *run) printf(format string, args ...any) (string, error) {
 	const widest = 1_000_000 // fmt allows no more
-	longest := r.arguments(args)
+	longest, err := arguments(args)
+	if err != nil {
+		return "", err
+	}
 	if strings.Count(format, "%")*(longest+1000)+len(wideVerb.FindAllString(format, -1))*widest > 8*report.MaxBuilt {
 		return "", report.ErrBuilt
 	}

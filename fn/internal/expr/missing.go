@@ -59,7 +59,13 @@ func orEmpty(v any) any {
 // test passes on a value that is about to be tested for truth.
 func test(source string, v any) (any, error) {
 	if text, _ := v.(string); strings.EqualFold(text, "false") {
-		return nil, report.Faultf(`%v is the string "false", which a template takes for true; write eq %v "true"`, source, source)
+		fix := "write eq " + source + ` "true"`
+		if strings.HasPrefix(source, "and ") || strings.HasPrefix(source, "or ") {
+			fix = `write each such operand as (eq .cluster.KEY "true")`
+		} else if strings.Contains(source, " ") && source[0] != '(' {
+			fix = "write eq (" + source + `) "true"`
+		}
+		return nil, report.Faultf(`%v is the string "false", which a template takes for true; %v`, source, fix)
 	}
 	return v, nil
 }

@@ -21,7 +21,7 @@ const OthersName = "@others"
 type Others interface {
 	// Lookup takes at most one namespace.
 	Lookup(kind, name string, namespace ...string) (tree.Map, error)
-	Objects(kind string) []any
+	Objects(kind string) ([]any, error)
 	ConfigHash(object tree.Map) string
 }
 
@@ -45,7 +45,7 @@ func (r *run) lookup(kind, name string, namespace ...string) (tree.Map, error) {
 	return r.others.Lookup(kind, name, namespace...)
 }
 
-func (r *run) objects(kind string) []any { return r.others.Objects(kind) }
+func (r *run) objects(kind string) ([]any, error) { return r.others.Objects(kind) }
 
 func (r *run) configHash(object tree.Map) string { return r.others.ConfigHash(object) }
 
@@ -74,7 +74,11 @@ func othersInCEL() []cel.EnvOption {
 		return types.DefaultTypeAdapter.NativeToValue(object)
 	})
 	objects := cel.BinaryBinding(func(others, kind ref.Val) ref.Val {
-		return types.DefaultTypeAdapter.NativeToValue(others.(othersValue).Objects(text(kind)))
+		list, err := others.(othersValue).Objects(text(kind))
+		if err != nil {
+			return types.WrapErr(err)
+		}
+		return types.DefaultTypeAdapter.NativeToValue(list)
 	})
 	configHash := cel.BinaryBinding(func(others, object ref.Val) ref.Val {
 		native, isNative := object.Value().(tree.Map)

@@ -1,7 +1,9 @@
 package expr
 
 import (
+	"regexp"
 	"strconv"
+	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -16,23 +18,27 @@ func Typed(text string, t *kube.Type, old any, unquoted bool) any {
 	if t.IsKnown() {
 		return ofType(text, v, t)
 	}
-	if v == nil || tree.Text(v) != text {
-		return text
-	}
+	keepsSpelling := v != nil && tree.Text(v) == text
 	_, isBool := v.(bool)
 	switch old.(type) {
 	case string:
 		return text
 	case bool:
-		unquoted = isBool
+		return ofType(text, v, &kube.Type{Kind: kube.Boolean})
 	case int64, uint64, float64:
-		unquoted = !isBool
+		if keepsSpelling && !isBool || v != nil && decimal().MatchString(text) {
+			return v
+		}
+		return text
 	}
-	if unquoted {
+	if unquoted && keepsSpelling {
 		return v
 	}
 	return text
 }
+
+// decimal matches a number with a fraction, such as 0.50, and not 007 or 12e4.
+var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9][0-9]*)\.[0-9]+$`) })
 
 // ofType returns text, which YAML reads as v, as a value of type t if it can be one.
 func ofType(text string, v any, t *kube.Type) any {

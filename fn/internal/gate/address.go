@@ -48,8 +48,8 @@ func (e entry) address(text string, path tree.Path, more ...string) address {
 func escape(text string) string { return strings.ReplaceAll(url.QueryEscape(text), "+", "%20") }
 
 // escapeQuery lets a query, such as PromQL, be written plainly in a URL. A value
-// with a character that no URL may hold has not been escaped, so its + is a plus.
-// Only %XX keeps its meaning there, since that is what a template prints.
+// with a character that no URL may hold has not been escaped. If it has spaces
+// too, its + is a plus; else that is a space, as in any URL. %XX keeps its meaning, since that is what a template prints.
 func escapeQuery(address string) string {
 	base, query, hasQuery := strings.Cut(strings.TrimSpace(address), "?")
 	if !hasQuery {
@@ -59,6 +59,9 @@ func escapeQuery(address string) string {
 	for i, parameter := range parameters {
 		name, value, _ := strings.Cut(parameter, "=")
 		if strings.ContainsAny(value, " \t\n\"`{}[]<>|^\\") {
+			if !strings.ContainsAny(value, " \t\n") {
+				value = strings.ReplaceAll(value, "+", " ")
+			}
 			parameters[i] = name + "=" + escapedTwice.ReplaceAllString(escape(value), "%$1")
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/pattern"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -70,7 +71,9 @@ func (e entry) alerts() check {
 // would open the gate for good, so a * that was meant as in a glob is an error.
 func (e entry) pattern(text string, path ...string) pattern.Pattern {
 	p, err := pattern.Compile(text)
-	if err != nil {
+	if expr.IsTemplate(text) {
+		e.failf(path, notATemplate)
+	} else if err != nil {
 		e.failf(path, "%v", err)
 	} else if globStar.MatchString(text) {
 		e.failf(path, "%s is a regular expression, in which * repeats the letter before it; any text is .*", text)

@@ -27,6 +27,8 @@ type blocklist struct {
 	timeout time.Duration
 	// unlisted are the names that nothing could block, because there is no Blocklist.
 	unlisted []string
+	// outOfScope are the names of Gates that a required gate may not read.
+	outOfScope []string
 }
 
 func (e entry) blocklist(timeout time.Duration) blocklist {
@@ -48,6 +50,10 @@ func (e entry) blocklist(timeout time.Duration) blocklist {
 		o, err := e.find("Gate", e.owner, name)
 		if err == nil {
 			g, err = e.object(o)
+		}
+		// A Gate from elsewhere is not judged, since it would run with the policy's trust. Nor is it passed over.
+		if _, elsewhere := e.everything.Find("Gate", "", name); e.required && errors.Is(err, krm.ErrNotFound) && elsewhere == nil {
+			b.outOfScope = append(b.outOfScope, name)
 		}
 		switch {
 		case err == nil:
@@ -123,8 +129,10 @@ func (b blocklist) check(ctx context.Context, env Env) Verdict {
 		return v
 	case err != nil:
 		return unknown("%w", err)
+	case b.outOfScope != nil:
+		return unknown("a required gate cannot judge the Gate %s from the Release's files: keep it beside the policy", report.List(b.outOfScope))
 	case b.unlisted != nil:
-		return unknown("there is no Blocklist, and no Gate named %s: give one beside the Release, or set store", report.List(b.unlisted))
+		return unknown("there is no Blocklist, and no Gate named %s: give one beside the file that holds this gate, or set store", report.List(b.unlisted))
 	}
 	return open("not blocked: %s", report.List(b.names))
 }

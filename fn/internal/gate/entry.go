@@ -3,6 +3,7 @@ package gate
 import (
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -81,9 +82,13 @@ func (e entry) compile() *Gate {
 	return g
 }
 
+const notATemplate = "in a gate, only URLs and sources are templates, so this would match nothing"
+
 // needNames refuses a list that would make its gate always open.
 func (e entry) needNames(field string, names []string) {
 	if len(names) == 0 || slices.Contains(names, "") {
 		e.failf(tree.Path{field}, "give at least one name, and no empty one")
+	} else if field == "blocklist" && slices.ContainsFunc(names, expr.IsTemplate) {
+		e.failf(tree.Path{field}, notATemplate)
 	}
 }

@@ -26,6 +26,7 @@ func (e entry) expect() expectation {
 	if strings.Contains(e.Expect, "\n") {
 		start.Line++ // a block starts on the line after its |
 	}
+	e.results = append(e.results, e.owner.CheckCondition(e.path.Child(path...))...)
 	expression, fault := expr.CompileCEL(e.Expect, start, []string{"status", "body"})
 	if fault != nil {
 		e.failf(path, "%v", fault)
@@ -38,21 +39,32 @@ func (e entry) expect() expectation {
 // judge gives a reason that follows the reply's status. It quotes nothing of the
 // body, where a server may repeat the credentials that it was sent.
 func (x expectation) judge(ctx context.Context, reply web.Reply) Verdict {
+	// An error page lacks every field, and so would pass a condition that one is absent.
+	if reply.Code/100 != 2 && !x.expression.Reads.Touches("status") {
+		return unknown(", and expect does not say that this status will do")
+	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	v, err := report.UntilDone(ctx, func() (Verdict, error) {
-		var body any
-		if err := json.Unmarshal([]byte(reply.Body), &body); err != nil {
-			body = reply.Body
-		}
 		stop := expr.Watch(func() { abort(report.ErrRunaway) })
 		defer stop()
-		return x.verdict(x.expression.Evaluate(ctx, tree.Map{"status": int64(reply.Code), "body": body})), nil
+		return x.verdict(x.expression.Evaluate(ctx, tree.Map{"status": int64(reply.Code), "body": x.bodyOf(reply)})), nil
 	})
 	if err != nil {
 		return unknown(", but expect did not finish: %w", err)
 	}
 	return v
+}
+
+// bodyOf returns JSON, else text. A condition that reads fields fails where it comes to read text.
+func (x expectation) bodyOf(reply web.Reply) (body any) {
+	switch {
+	case json.Unmarshal([]byte(strings.TrimPrefix(reply.Body, "\ufeff")), &body) == nil:
+		return body
+	case x.expression.Reads.Under("body") != nil:
+		return expr.Failing("the body is not JSON but " + describe(reply.Body))
+	}
+	return reply.Body
 }
 
 func (x expectation) verdict(result any, fault *report.Fault) Verdict {
@@ -69,7 +81,7 @@ func (x expectation) verdict(result any, fault *report.Fault) Verdict {
 }
 
 // quotesNoText matches the errors of CEL that hold only types and indexes.
-var quotesNoText = regexp.MustCompile(`^(index out of bounds|no such overload|type conversion error|NaN values|division by zero)`)
+var quotesNoText = regexp.MustCompile(`^(index out of bounds|no such overload|type conversion error|NaN values|division by zero|the body is not JSON|the types \w+ and \w+ cannot be compared)`)
 
 // privacy withholds each cause that could quote the body.
 func (x expectation) privacy(fault *report.Fault) report.Privacy {

@@ -50,8 +50,11 @@ func imagePattern(text string) (*regexp.Regexp, error) {
 	return regexp.Compile(`^(?:` + bareStar.ReplaceAllString(text, "$1.*") + `)(?::[\w.-]+)?(?:@.+)?$`)
 }
 
-func matchesAny(patterns []*regexp.Regexp, image string) bool {
-	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(image) })
+// matchesAny tries an image as it is written and in full, so that docker.io/* covers nginx.
+func matchesAny(patterns []*regexp.Regexp, written string) bool {
+	parts := image.Split(written)
+	inFull := parts.Registry + "/" + parts.Repository + strings.TrimPrefix(written, parts.Name)
+	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(written) || p.MatchString(inFull) })
 }
 
 // namedInFull returns the images that patterns name, if each is one reference with a tag or digest.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/web"
@@ -13,7 +12,7 @@ import (
 func (e entry) url() check {
 	address := e.address(e.URL, tree.Path{"url"})
 	judge := isOK
-	if slices.Contains(e.fields(), "expect") {
+	if _, given := e.path.Child("expect").Lookup(e.owner.Value); given { // with nothing after it, it is an error
 		judge = e.expect().judge
 	}
 	return func(ctx context.Context, env Env) Verdict {

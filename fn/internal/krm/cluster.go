@@ -62,12 +62,21 @@ func (o Object) CheckOverrides(path ...string) report.Results { return o.checkVa
 
 // CheckNearlyCluster refuses an object that would be a Cluster but for a slip in its kind or group.
 func (o Object) CheckNearlyCluster() report.Results {
+	return o.checkNearly("Cluster")
+}
+
+// CheckNearlyABlock refuses an object that looks meant for a Blocklist or a Gate. Passing over it would lift a block.
+func (o Object) CheckNearlyABlock() report.Results {
+	return append(o.checkNearly("Blocklist"), o.checkNearly("Gate")...)
+}
+
+func (o Object) checkNearly(kind string) report.Results {
 	group, _ := o.Ref.GroupVersion()
-	isOrNearly := func(text, want string) bool { return text == want || schema.Nearly(text, want) }
-	if IsOurs(o.Ref) || !isOrNearly(o.Ref.Kind, "Cluster") || !isOrNearly(group, schema.Group) && group != "" {
+	isOrNearly := func(text, want string) bool { return strings.EqualFold(text, want) || schema.Nearly(text, want) }
+	if IsOurs(o.Ref) || !isOrNearly(o.Ref.Kind, kind) || !isOrNearly(group, schema.Group) && group != "" {
 		return nil
 	}
-	return report.Results{o.Errorf(nil, "if this is a Cluster, it needs the kind Cluster and the apiVersion %s", schema.APIVersion)}
+	return report.Results{o.Errorf(nil, "if this is a %s, it needs the kind %s and the apiVersion %s", kind, kind, schema.APIVersion)}
 }
 
 func (o Object) checkValues(path tree.Path, overrides bool) (results report.Results) {

@@ -71,6 +71,17 @@ func (o Object) Repeats() []manifest.Repeat {
 // Spelling returns the scalar at a path in the object as it was written.
 func (o Object) Spelling(path tree.Path) (string, bool) { return o.doc.Spelling(o.path.Child(path...)) }
 
+// BooleanKey returns a key under a path in the object that YAML reads as true or false, or "".
+func (o Object) BooleanKey(path tree.Path) string { return o.doc.BooleanKey(o.path.Child(path...)) }
+
+// CheckCondition refuses a condition at a path whose leading ! YAML has dropped.
+func (o Object) CheckCondition(path tree.Path) report.Results {
+	if !o.doc.IsTagged(o.path.Child(path...)) {
+		return nil
+	}
+	return report.Results{o.Errorf(path, "YAML takes the ! for a tag, and drops it; put the condition in quotes")}
+}
+
 // Result returns a result that refers to the object.
 func (o Object) Result(severity report.Severity, message string) report.Result {
 	r := report.Result{Severity: severity, Message: message, Ref: o.Ref}

@@ -23,6 +23,8 @@ func alternativesOf(t *kube.Type) []string {
 		return []string{"minAvailable", "maxUnavailable"}
 	case "EnvFromSource":
 		return []string{"configMapRef", "secretRef"}
+	case "MetricTarget":
+		return []string{"value", "averageValue", "averageUtilization"}
 	case "PodResourceClaim":
 		return []string{"resourceClaimName", "resourceClaimTemplateName"}
 	}

@@ -92,3 +92,23 @@ func mergeFlags(base, patch []any) ([]any, *report.Fault) {
 	}
 	return slices.Concat(merged, appendMissing(rest, wantRest)), nil
 }
+
+// appendArguments adds the elements that a list lacks. A flag and the value after it
+// count as one, so neither is left out because it is there beside another.
+func appendArguments(base, more []any) []any {
+	merged, present := slices.Clone(base), setOf(base)
+	pairs := map[[2]string]bool{}
+	for i := 1; i < len(base); i++ {
+		pairs[[2]string{contentID(base[i-1]), contentID(base[i])}] = true
+	}
+	grouped, rest := options(more)
+	for _, o := range grouped {
+		first, last := contentID(o.args[0]), contentID(o.args[len(o.args)-1])
+		if len(o.args) == 1 && present[first] || len(o.args) == 2 && pairs[[2]string{first, last}] {
+			continue
+		}
+		merged = append(merged, o.args...)
+		present[first], pairs[[2]string{first, last}] = true, true
+	}
+	return appendMissing(merged, rest)
+}

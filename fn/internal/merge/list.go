@@ -84,7 +84,7 @@ func (m *Merger) unkeyed(base, patch []any, mode string, shape kube.Shape, order
 	case mode == "replace":
 		merged = patch
 	case mode == "append":
-		merged = appendMissing(base, patch)
+		merged = appendArguments(base, patch)
 	case mode == "flags":
 		merged, fault = mergeFlags(base, patch)
 	case t != nil && t.Strategy == kube.Set:

@@ -29,11 +29,16 @@ func hasEntries(v any) bool { return len(tree.At[tree.Map](v))+len(tree.At[[]any
 // Lost names the entries that the old value had and another lacks. An entry is
 // lost if its key is gone, if a list with no key gets shorter, or if an element
 // that stays loses fields. Any other change is an edit, and a null, an empty list
-// or the choice of another alternative says that the loss is meant.
-func (r Replacement) Lost(now any) []string {
+// or the choice of another alternative says that the loss is meant. An empty list
+// that takes the old value's place says so only if it was written, and not computed.
+func (r Replacement) Lost(now any, computed bool) []string {
 	field := ""
 	if len(r.Path) > 0 {
 		field = r.Path[len(r.Path)-1]
+	}
+	list, isList := now.([]any)
+	if computed && isList {
+		return lostElements(field, tree.At[[]any](r.Old), list, r.Type)
 	}
 	return lost(field, r.Old, now, r.Type)
 }

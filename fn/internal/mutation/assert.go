@@ -19,13 +19,17 @@ func (c *compiler) assert(ctx context.Context) (steps []step) {
 			c.fail(t, fault)
 		}
 		written := report.Shorten(strings.Join(strings.Fields(t.Text), " "), 200)
+		isFalse := report.Faultf("this is not true: %v", written)
+		if t.Privacy == report.Public { // the author's own text, whatever it has looked up
+			isFalse = report.Faultf("this is not true: %v", report.Words(written))
+		}
 		steps = append(steps, step{privacy: t.Privacy, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
 			result, fault := s.evaluate(condition)
 			switch {
 			case fault != nil, result == true:
 				return value, fault
 			case result == false:
-				return nil, report.Faultf("this is not true: %v", written)
+				return nil, isFalse
 			}
 			return nil, report.Faultf("the condition gave %v, not true or false", report.Words(schema.Describe(result)))
 		}})

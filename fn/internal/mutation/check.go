@@ -6,13 +6,14 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/check"
 	"github.com/release-fn/release-fn/fn/internal/report"
+	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
 // check looks at the object after the last mutation, and blames each finding on the mutation behind it.
 func (p *Pass) check(s *subject) {
 	before := s.steps[0].Before
 	p.checkLosses(s)
-	found := slices.Concat(lostIdentity(s), plainValuesUnderSOPS(before, s.value), p.checker.Changes(before, s.value))
+	found := slices.Concat(lostIdentity(s), plainValuesUnderSOPS(before, s.value), hiddenData(before, s.value), p.checker.Changes(before, s.value))
 	if len(found) == 0 {
 		return
 	}
@@ -55,4 +56,19 @@ func lostIdentity(s *subject) []check.Finding {
 		return lost("metadata", "name")
 	}
 	return nil
+}
+
+// hiddenData finds a change to a Secret's data that has no effect, since stringData still gives the key.
+func hiddenData(before, after tree.Map) (found []check.Finding) {
+	if before == nil || after["kind"] != "Secret" {
+		return nil
+	}
+	for _, key := range tree.Keys(tree.At[tree.Map](after, "stringData")) {
+		kept := func(field string) bool { return tree.Equal(tree.Get(before, field, key), tree.Get(after, field, key)) }
+		if tree.Get(after, "data", key) != nil && !kept("data") && kept("stringData") {
+			fault := report.Faultf("stringData has this key too, and the server takes that value; change or remove it there")
+			found = append(found, check.Finding{Fault: fault.WithID(report.Broken).Under("data", key)})
+		}
+	}
+	return found
 }

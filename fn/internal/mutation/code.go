@@ -32,6 +32,7 @@ func (c *compiler) parseTemplate(text string) (*expr.Template, *report.Fault) {
 func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 	start := manifest.Position{File: t.Name, Line: 1}
 	if t.Name == "" {
+		c.results = append(c.results, c.owner.CheckCondition(c.path.Child(t.path...))...)
 		start = c.owner.Position(c.path.Child(t.path...)...)
 		if strings.Contains(t.Text, "\n") {
 			start.Line++ // a block starts on the line after its |

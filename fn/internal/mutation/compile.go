@@ -69,6 +69,8 @@ type Options struct {
 	InPlace bool
 	// Rehearse tries the templates and expressions on a stand-in object, to find the values that they lack.
 	Rehearse bool
+	// ValuesOver returns the Release's values, laid over the defaults of a MutationSet.
+	ValuesOver func(defaults tree.Map) (tree.Map, report.Results)
 	// Probe, if set, runs in place of the Release's mutations.
 	Probe *Probe
 }
@@ -81,7 +83,7 @@ const sourcesAtOnce = 8
 // reads its sources. The program is of no use if the results hold an error.
 func Compile(ctx context.Context, release *krm.Release, sources source.Scope, options Options) (*Program, report.Results) {
 	p := &Program{release: release, inPlace: options.InPlace}
-	flat := flattener{options: options, values: tree.At[tree.Map](sources.Variables, "values")}
+	flat := flattener{options: options}
 	top := enclosure{place: place{release.Object, nil, sources}, allowed: release.Spec.Allow}
 	if options.Probe != nil {
 		flat.entries = []*Entry{options.Probe.entry(top.place)}

@@ -22,8 +22,6 @@ import (
 // flattener turns a Release's mutations, and those of the sets that they extend, into one list of entries.
 type flattener struct {
 	options Options
-	// values are the Release's.
-	values tree.Map
 
 	entries []*Entry
 	reads   expr.Reads
@@ -48,7 +46,10 @@ func CheckSet(ctx context.Context, o krm.Object, sources source.Scope) report.Re
 	results := append(o.Decode(&set), o.CheckValues("spec", "values")...)
 	release := &krm.Release{Release: schema.Release{Header: set.Header, Mutations: set.Mutations}, Object: o}
 	sources.Variables = tree.Map{"cluster": tree.Map{}, "values": tree.Clone(set.Spec.Values), "self": release.Self()}
-	_, faults := Compile(ctx, release, sources.Beside(o), Options{Partial: true})
+	valuesOver := func(defaults tree.Map) (tree.Map, report.Results) {
+		return merge.Layers(defaults, set.Spec.Values), nil
+	}
+	_, faults := Compile(ctx, release, sources.Beside(o), Options{Partial: true, ValuesOver: valuesOver})
 	return append(results, faults...).WithoutEchoes()
 }
 
@@ -86,6 +87,9 @@ func (f *flattener) list(ctx context.Context, outer enclosure, mutations []schem
 // holds judges an entry's condition. One that is off already, or lacks values that are not at hand, is only compiled.
 func (f *flattener) holds(ctx context.Context, v *validation, condition string, off bool) bool {
 	at := tree.Path{"if"}
+	if v.given()["if"] != nil {
+		v.results = append(v.results, v.owner.CheckCondition(v.path.Child("if"))...)
+	}
 	if strings.TrimSpace(condition) == "" {
 		written, given := v.given()["if"]
 		if given && (written == nil || written == any(condition)) {
@@ -143,7 +147,12 @@ func (f *flattener) extend(ctx context.Context, v *validation, inner enclosure, 
 		}
 	}
 	inner.owner, inner.sets = o, append(slices.Clip(inner.sets), identity)
-	inner.sources.Variables = tree.With(v.sources.Variables, merge.Layers(set.Spec.Values, f.values, m.With), "values")
+	values, faults := f.options.ValuesOver(set.Spec.Values)
+	v.results = append(v.results, faults...)
+	if holdsAction(m.With, []string{"cluster", "values", "self"}) && !slices.Contains(inner.allowed, string(report.NearMiss)) {
+		v.failf(tree.Path{"with"}, "values are not templates, so these {{ }} would stay as text; have the set's own template read them; if it is meant, set allow: [near-miss]")
+	}
+	inner.sources.Variables = tree.With(v.sources.Variables, merge.Layers(values, m.With), "values")
 	f.list(ctx, inner, set.Mutations)
 }
 

@@ -9,6 +9,8 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
+var errSeveralObjects = report.Faultf("the template gives several objects, which would all be merged into this one; to add objects, use type: create")
+
 func (c *compiler) goTemplate(ctx context.Context) (steps []step) {
 	how := c.Merge
 	for _, t := range c.texts(ctx) {
@@ -19,7 +21,7 @@ func (c *compiler) goTemplate(ctx context.Context) (steps []step) {
 		steps = append(steps, step{privacy: t.Privacy, apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {
 			docs, fault := s.documents(template, value)
 			if fault == nil && countObjects(docs) > 1 {
-				fault = report.Faultf("the template gives several objects, which would all be merged into this one; to add objects, use type: create")
+				fault = errSeveralObjects
 			}
 			for _, doc := range docs {
 				if fault == nil && value != nil {
@@ -53,5 +55,6 @@ func (s *scope) documents(t *expr.Template, base tree.Map) ([]any, *report.Fault
 	if fault != nil {
 		return nil, fault
 	}
+	s.computesLists = !t.WritesEmptyList
 	return out.Documents(shape, base)
 }

@@ -42,6 +42,7 @@ func (set *wholeSet) join(o newObject, match *subject, by *Entry) bool {
 	case by.IfExists == "replace":
 		step.Before = existing.visible()
 		step.After = keepLocal(step)
+		step.After = withIdentity(step.After, existing.ref) // it may have been found by an earlier one
 		if !tree.Equal(step.Before, step.After) {
 			existing.record(step)
 		}
@@ -57,6 +58,14 @@ func (set *wholeSet) join(o newObject, match *subject, by *Entry) bool {
 		return false
 	}
 	return true
+}
+
+func withIdentity(object tree.Map, ref report.Ref) tree.Map {
+	object = tree.With(object, ref.Name, "metadata", "name")
+	if ref.Namespace != "" {
+		object = tree.With(object, ref.Namespace, "metadata", "namespace")
+	}
+	return object
 }
 
 // covers reports whether a value has all that a part has.
@@ -77,10 +86,13 @@ func covers(whole, part any) bool {
 	return part == nil || tree.Same(whole, part)
 }
 
-// holderOf returns the subject that has an identity now, or nil.
+// holderOf returns the subject that has an identity now, else one that had it before kustomize renamed it, or nil.
 func (set *wholeSet) holderOf(ref report.Ref) *subject {
 	if set.holders == nil {
 		set.holders = map[report.Ref]*subject{}
+		for _, s := range set.inOrder() {
+			set.holdEarlier(s)
+		}
 		for _, s := range set.inOrder() {
 			set.hold(s)
 		}
@@ -91,5 +103,22 @@ func (set *wholeSet) holderOf(ref report.Ref) *subject {
 func (set *wholeSet) hold(s *subject) {
 	if s.hasIdentity {
 		set.holders[s.ref.Identity()] = s
+	}
+}
+
+// holdEarlier notes the identity that an object had in its own file. kustomize writes no namespace as "default".
+func (set *wholeSet) holdEarlier(s *subject) {
+	namespaces := krm.EarlierNamespaces(s.source.Value)
+	if !s.hasIdentity || len(s.earlierNames) == 0 || len(namespaces) == 0 {
+		return
+	}
+	ref := s.ref.Identity()
+	ref.Name = s.earlierNames[0]
+	if namespaces[0] == "default" || namespaces[0] == "_non_namespaceable_" {
+		namespaces[0] = ""
+	}
+	for _, namespace := range []string{s.ref.Namespace, namespaces[0]} {
+		ref.Namespace = namespace
+		set.holders[ref] = s
 	}
 }

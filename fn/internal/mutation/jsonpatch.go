@@ -36,9 +36,7 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 		c.failf(nil, "a jsonPatch needs patches or from")
 	}
 	if len(c.Patches) > 0 {
-		written := func(path ...string) (string, bool) {
-			return c.owner.Spelling(c.path.Child("patches").Child(path...))
-		}
+		written := spelling{c.owner, c.path.Child("patches")}
 		steps = append(steps, c.operations(c.Patches, written, report.Public, func(fault *report.Fault) {
 			c.failf(tree.Path{"patches"}.Child(fault.Path...), "%v", fault.Cause())
 		}))
@@ -62,22 +60,19 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 		for _, p := range schema.Decode(doc.Value, &operations) {
 			fail(report.Faultf("%v", p.Message).Under(p.Path...))
 		}
-		steps = append(steps, c.operations(operations, func(path ...string) (string, bool) { return doc.Spelling(path) }, t.Privacy, fail))
+		steps = append(steps, c.operations(operations, spelling{of: doc}, t.Privacy, fail))
 	}
 	return steps
 }
 
-// operations compiles a list of operations. written gives a scalar of that list as it was spelt.
-func (c *compiler) operations(given []schema.Operation, written func(...string) (string, bool), privacy report.Privacy, fail func(*report.Fault)) step {
+// operations compiles a list of operations.
+func (c *compiler) operations(given []schema.Operation, written spelling, privacy report.Privacy, fail func(*report.Fault)) step {
 	operations := make([]operation, len(given))
 	for i, op := range given {
 		index := strconv.Itoa(i)
 		operations[i] = c.operation(op, func(fault *report.Fault) { fail(fault.Under(index)) })
-		if op.Value.Given && op.Value.V == nil {
-			text, found := written(index, "value")
-			if found && text == "" {
-				fail(report.Faultf("there is nothing after this key; write null if that is meant").Under(index, "value"))
-			}
+		if fault := written.check(index, op.Value); fault != nil {
+			fail(fault.Under(index, "value"))
 		}
 	}
 	printsValues := slices.ContainsFunc(operations, func(op operation) bool { return op.value != nil || op.was != nil })

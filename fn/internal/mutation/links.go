@@ -34,7 +34,7 @@ func (p *Pass) mayBreakLink(s *subject) bool {
 }
 
 // mayBreakLinks reports whether checkLinks has work to do. A rename is safe if
-// references follow it, and so is a move that leaves all the objects in one namespace.
+// references follow it, and so is a move that leaves all the objects in one namespace, unless a selector names the old one.
 func (set *wholeSet) mayBreakLinks(follow bool) bool {
 	if !set.pass.checksLinks() {
 		return false
@@ -52,8 +52,10 @@ func (set *wholeSet) mayBreakLinks(follow bool) bool {
 			namespaces[s.ref.Namespace] = true
 		}
 	}
-	return mayBreak.Load() || moved && len(namespaces) > 1
+	return mayBreak.Load() || moved && (len(namespaces) > 1 || slices.ContainsFunc(set.inOrder(), namesNamespaces))
 }
+
+func namesNamespaces(s *subject) bool { return reference.NamesNamespaces(s.value) }
 
 // checkLinks compares the links of the input with those of the outcome.
 func (set *wholeSet) checkLinks() {

@@ -14,6 +14,8 @@ type replacement struct {
 	mutation *Entry
 	// fix says how to keep what it held.
 	fix report.Words
+	// computed is set if the mutation does not itself write an empty list.
+	computed bool
 }
 
 // How to keep the entries, for each way of losing them.
@@ -27,7 +29,7 @@ const (
 func (s *scope) noteReplaced(r merge.Replacement, fix report.Words) {
 	if !s.allows(report.LostEntry) {
 		r.Path = s.site.path().Child(r.Path...)
-		s.replaced = append(s.replaced, replacement{r, s.rule.mutation, fix})
+		s.replaced = append(s.replaced, replacement{r, s.rule.mutation, fix, s.computesLists})
 	}
 }
 
@@ -35,14 +37,14 @@ func (s *scope) noteReplaced(r merge.Replacement, fix report.Words) {
 func (p *Pass) checkLosses(s *subject) {
 	final := tree.NewFinder(s.value)
 	for _, r := range s.replaced {
-		lost := r.Lost(r.New)
+		lost := r.Lost(r.New, r.computed)
 		if len(lost) == 0 {
 			continue
 		}
 		now, present := final.Lookup(r.Path)
 		if present && !tree.Same(now, r.New) {
 			still := map[string]bool{}
-			for _, entry := range r.Lost(now) {
+			for _, entry := range r.Lost(now, r.computed) {
 				still[entry] = true
 			}
 			lost = slices.DeleteFunc(lost, func(entry string) bool { return !still[entry] })

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
@@ -127,7 +128,10 @@ func (shot *snapshot) names(members []int) []string {
 }
 
 // Objects implements expr.Others.
-func (o others) Objects(kind string) []any {
+func (o others) Objects(kind string) ([]any, error) {
+	if fault := o.checkKind(kind); fault != nil {
+		return nil, fault
+	}
 	return o.take(once(&o.byKind, kind, func() sighting {
 		list, secret := []any{}, false
 		for _, i := range o.OfKind(kind) {
@@ -135,13 +139,31 @@ func (o others) Objects(kind string) []any {
 			list, secret = append(list, seen.value), secret || seen.secret
 		}
 		return sighting{list, secret}
-	})).([]any)
+	})).([]any), nil
+}
+
+// checkKind refuses a kind that no object has, if it looks meant for one that is there.
+func (o others) checkKind(kind string) *report.Fault {
+	if o.HasKind(kind) || o.scope.allows(report.NearMiss) {
+		return nil
+	}
+	bare, _, _ := strings.Cut(kind[strings.LastIndexByte(kind, '/')+1:], ".")
+	for _, known := range o.Kinds() {
+		isVariant := strings.EqualFold(bare, known) || strings.EqualFold(bare, known+"es") || schema.Nearly(strings.ToLower(bare), strings.ToLower(known))
+		if isVariant && !strings.HasPrefix(kind, known+".") {
+			return report.Faultf("no object has the kind %q; did you mean %q?", kind, known).WithID(report.NearMiss)
+		}
+	}
+	return nil
 }
 
 // ConfigHash implements expr.Others. A hash gives no value away, so it is no secret.
 func (o others) ConfigHash(object tree.Map) string {
-	hash := sha256.New()
-	for _, i := range o.ConfigOf(object) {
+	hash, owner := sha256.New(), object
+	if object["kind"] == nil { // a part of the object at work, such as its pod template
+		owner = o.scope.value
+	}
+	for _, i := range o.ConfigOf(owner, object) {
 		config := o.members[i].Value
 		_, _ = fmt.Fprintln(hash, tree.JSON([]any{config["kind"], config["data"], config["binaryData"], config["stringData"]})) // a hash takes any write
 	}

@@ -21,6 +21,8 @@ type scope struct {
 	site    site
 	current tree.Map
 	privacy report.Privacy // of the step at work
+	// computesLists is set while its result is that of a template or expression that writes no empty list.
+	computesLists bool
 	// applied is set by a step of a choosy rule that found its object.
 	applied bool
 	// usedSecret is set if a step from a Secret changed anything.
@@ -55,7 +57,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 		return value, fault
 	}
 	for _, step := range s.rule.steps {
-		s.privacy = step.privacy
+		s.privacy, s.computesLists = step.privacy, false
 		before := s.current
 		next, fault := step.apply(s, before)
 		if fault != nil {

@@ -1,6 +1,7 @@
 package mutation
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -91,7 +92,8 @@ func (c *compiler) templatedDocuments(t text) (docs []patchDocument) {
 	}
 	if c.options.Partial || template.Reads.Touches("object") || template.Reads.Touches("item") {
 		return []patchDocument{{varies: true, privacy: t.Privacy, get: func(s *scope, base tree.Map) ([]any, *report.Fault) {
-			return s.documents(template, base)
+			docs, fault := s.documents(template, base)
+			return docs, cmp.Or(fault, c.checkOneObject(docs))
 		}}}
 	}
 	// The output is the same for all objects, so each document's header is known now.
@@ -100,6 +102,7 @@ func (c *compiler) templatedDocuments(t text) (docs []patchDocument) {
 	if fault == nil {
 		anyKind, _ := kube.ForKind("", "")
 		untyped, fault = out.Documents(kube.Shape{Builtin: anyKind}, nil)
+		fault = cmp.Or(fault, c.checkOneObject(untyped))
 	}
 	if fault != nil {
 		c.fail(t, fault)
@@ -112,11 +115,30 @@ func (c *compiler) templatedDocuments(t text) (docs []patchDocument) {
 					return nil, fault
 				}
 				typed, fault := out.Document(i, shape, base)
+				s.computesLists = !template.WritesEmptyList
 				return []any{typed}, fault
 			}))
 		}
 	}
 	return docs
+}
+
+// checkOneObject refuses a template's documents for several objects where the target would give them all to each.
+func (c *compiler) checkOneObject(docs []any) *report.Fault {
+	if c.Target == nil || c.At != "" {
+		return nil
+	}
+	named := map[report.Ref]bool{}
+	for _, doc := range docs {
+		header := headerOf(doc)
+		if header.Name != "" {
+			named[report.Ref{Kind: header.Kind, Name: header.Name}] = true
+		}
+	}
+	if len(named) > 1 {
+		return report.Faultf("%v; to have each document choose its own object, leave out the target", errSeveralObjects)
+	}
+	return nil
 }
 
 func (c *compiler) checkDocument(t text, doc any) bool {

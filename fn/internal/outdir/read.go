@@ -82,7 +82,8 @@ func listManifests(folder *os.Root) (*record, error) {
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !hidden && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
+		isKustomization := strings.TrimSuffix(entry.Name(), path.Ext(name)) == "kustomization"
+		if !hidden && !isKustomization && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
 			listed.files[name] = report.Public
 		}
 		return nil

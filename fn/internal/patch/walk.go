@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -76,6 +77,14 @@ func (w *walker) recordUnder(n int, token string) {
 
 // descend goes on from the value under a key, by a path that is not empty.
 func (w *walker) descend(at place, key string, path tree.Path) (any, *report.Fault) {
+	if w.embedded && tree.IsScalar(at.value) && at.value != nil && manifest.Plain(at.value) == nil {
+		// A null as it was spelt, which stays if nothing is put there.
+		v, fault := w.descend(place{nil, at.typ, at.declared}, key, path)
+		if v == nil {
+			v = at.value
+		}
+		return v, fault
+	}
 	switch v := at.value.(type) {
 	case tree.Map:
 		return w.inMap(v, at, key, path)

@@ -45,6 +45,7 @@ func (in *Input) Compile(ctx context.Context, options Options) (*Plan, error) {
 	p.compile(ctx, how)
 	for _, o := range in.support {
 		p.Results = append(p.Results, p.Program.CheckRepeatedKeys(o)...)
+		p.Results = append(p.Results, o.CheckNearlyABlock()...)
 	}
 	if options.Strict {
 		p.Results.Strict()
@@ -76,7 +77,7 @@ func (p *Plan) compile(ctx context.Context, how mutation.Options) {
 	}
 	how.Partial, how.Probe = how.Partial || err != nil, p.Options.Probe
 	layers, faults := p.Options.layers(p.Release.Spec.Values, cluster)
-	p.Results = append(p.Results, faults...)
+	p.Results, how.ValuesOver = append(p.Results, faults...), p.Options.valuesOver(layers)
 	p.Sources.Variables = tree.Map{"cluster": p.Options.clusterKeys(cluster), "values": layers.merged(), "self": p.Release.Self()}
 
 	var mutationFaults, gateFaults report.Results

@@ -59,13 +59,31 @@ func (o Options) layers(defaults tree.Map, cluster krm.Cluster) (ls layers, resu
 			ls, results = append(ls, layer{file.Name, values.Value}), append(results, values.CheckOverrides()...)
 		}
 	}
+	ls, faults := o.withSettings(ls)
+	return ls, append(results, faults...)
+}
+
+const setOrigin = "--set"
+
+// withSettings adds a layer for each --set of a value.
+func (o Options) withSettings(ls layers) (_ layers, results report.Results) {
 	for _, key := range tree.Keys(o.Set) {
 		if dotted, isValue := strings.CutPrefix(key, valuesPrefix); isValue {
 			set, err := setValue(ls.merged(), dotted, o.Set[key])
-			ls, results = append(ls, layer{"--set", set}), append(results, err...)
+			ls, results = append(ls, layer{setOrigin, set}), append(results, err...)
 		}
 	}
 	return ls, results
+}
+
+// valuesOver returns a function that lays the layers over a set's defaults. A null then
+// removes a default too, and a --set takes the type of the default that it replaces.
+func (o Options) valuesOver(ls layers) func(tree.Map) (tree.Map, report.Results) {
+	written := slices.DeleteFunc(slices.Clone(ls), func(l layer) bool { return l.origin == setOrigin })
+	return func(defaults tree.Map) (tree.Map, report.Results) {
+		all, results := o.withSettings(slices.Concat(layers{{values: defaults}}, written))
+		return all.merged(), results
+	}
 }
 
 // setValue returns the layer that sets one value, typed as a printed value is. In a key, \. is a dot.
@@ -83,7 +101,15 @@ func setValue(below tree.Map, dotted, text string) (tree.Map, report.Results) {
 	if old != nil && !tree.IsScalar(old) {
 		return nil, report.Errorf("--set values.%s: this is %s, and --set gives one scalar; use --values", dotted, schema.Describe(old))
 	}
-	return tree.With(nil, expr.Typed(text, nil, old, true), keys...), nil
+	if strings.Contains(text, ","+valuesPrefix) && strings.Contains(text, "=") {
+		return nil, report.Errorf("--set values.%s: give each value a --set of its own; a comma does not part them", dotted)
+	}
+	v := expr.Typed(text, nil, old, true)
+	_, wasBool := old.(bool)
+	if wasBool && slices.Contains([]string{"yes", "no", "y", "n", "on", "off", "0", "1", "null"}, strings.ToLower(text)) {
+		return nil, report.Errorf("--set values.%s: this is a boolean, so write true or false", dotted)
+	}
+	return tree.With(nil, v, keys...), nil
 }
 
 // checkSettings refuses a key that the caller or the Cluster gives and nothing
@@ -98,10 +124,7 @@ func (p *Plan) checkSettings(ls layers) (results report.Results) {
 		results = append(results, report.Result{Severity: report.Error, Cause: fault, ID: fault.ID})
 	}
 	for _, key := range tree.Keys(p.Options.Set) {
-		near := schema.NearMiss(key, reads.Under("cluster"))
-		if key != "" && near == "" && slices.Contains(reads.Under("values"), strings.Split(key, ".")[0]) {
-			near = valuesPrefix + key
-		}
+		near := meantKey(key, reads, ls[0].values)
 		if near != "" && !reads.Touches("cluster", key) {
 			refuse("--set", key, near)
 		}
@@ -115,6 +138,8 @@ func (p *Plan) checkSettings(ls layers) (results report.Results) {
 		for _, key := range tree.Keys(given) {
 			if slices.Contains(known, key) {
 				visit(origin, path.Child(key), tree.At[tree.Map](given, key), tree.At[tree.Map](defaults, key))
+			} else if inner := tree.Keys(tree.At[tree.Map](given, key)); len(path) == 1 && key == "values" && len(inner) > 0 && slices.Contains(known, inner[0]) {
+				refuse(origin, "values.values."+inner[0], valuesPrefix+inner[0])
 			} else if near := schema.NearMiss(key, known); near != "" && given[near] == nil && !reads.Touches(path.Child(key)...) {
 				refuse(origin, strings.Join(path.Child(key), "."), near)
 			}
@@ -124,4 +149,26 @@ func (p *Plan) checkSettings(ls layers) (results report.Results) {
 		visit(l.origin, tree.Path{"values"}, l.values, ls[0].values)
 	}
 	return results
+}
+
+// meantKey returns the key of --set that is read and that another looks meant for, or "".
+func meantKey(key string, reads expr.Reads, defaults tree.Map) string {
+	ofCluster, ofValues := reads.Under("cluster"), append(reads.Under("values"), tree.Keys(defaults)...)
+	isValue := func(dotted string) bool { return slices.Contains(ofValues, strings.Split(dotted, ".")[0]) }
+	root, rest, _ := strings.Cut(strings.TrimPrefix(key, "."), ".")
+	root = strings.ToLower(root)
+	switch {
+	case strings.HasPrefix(key, valuesPrefix):
+		if slices.Contains(ofCluster, rest) && !isValue(rest) && !reads.Touches("values", rest) {
+			return rest
+		}
+		return ""
+	case root == "cluster" && slices.Contains(ofCluster, rest):
+		return rest
+	case (root == "values" || root == "value") && isValue(rest):
+		return valuesPrefix + rest
+	case slices.Contains(reads.Under("values"), strings.Split(key, ".")[0]):
+		return valuesPrefix + key
+	}
+	return schema.NearMiss(key, ofCluster)
 }

@@ -80,27 +80,28 @@ func (f *finder) enter(step Step, v any, isContainer bool) {
 
 func (f *finder) fields(m tree.Map, isContainer bool) {
 	switch m["kind"] {
-	case "CustomResourceDefinition", "ConfigMap", "Secret":
+	case "CustomResourceDefinition", "ConfigMap", "Secret", "StorageClass":
 		return
 	}
 	image, hasImage := m["image"].(string)
-	if image != "" && image != "auto" { // Istio's injector replaces auto
+	isPart := tree.At[string](m, "registry") != "" // of an image that a chart gives as a map
+	if image != "" && image != "auto" && !isPart { // Istio's injector replaces auto
 		f.add("", image, Step{"image", -1})
 	}
 	if isContainer || hasImage {
 		f.container(m)
 	}
 	for key, v := range m {
-		if !tree.IsScalar(v) && !holdsLabels(key) && (key != "status" || len(f.way) > 0) {
+		if !tree.IsScalar(v) && !holdsNoImage(key) && (key != "status" || len(f.way) > 0) {
 			f.enter(Step{key, -1}, v, key == "container" || key == "containers" || strings.HasSuffix(key, "Containers"))
 		}
 	}
 }
 
-// holdsLabels reports whether an image key under this one is only the name of a label or an annotation.
-func holdsLabels(key string) bool {
+// holdsNoImage reports whether an image key under this one is only the name of a label or an annotation, or a Ceph disk.
+func holdsNoImage(key string) bool {
 	switch key {
-	case "metadata", "labels", "annotations", "podLabels", "podAnnotations", "matchLabels", "selector", "nodeSelector":
+	case "metadata", "labels", "annotations", "podLabels", "podAnnotations", "matchLabels", "selector", "nodeSelector", "rbd":
 		return true
 	}
 	return false
@@ -132,6 +133,9 @@ func isUnmistakable(text string) bool {
 	slash := strings.IndexByte(text, '/')
 	if slash < 0 || !strings.Contains(text[slash:], ":") || !startsWithHost(text) {
 		return false
+	}
+	if host := text[:slash]; strings.HasSuffix(host, "kubernetes.io") || host == "cloud.google.com" || host == "github.com" {
+		return false // a label and its value, or a branch
 	}
 	switch Split(text).Tag {
 	case "NoSchedule", "PreferNoSchedule", "NoExecute":

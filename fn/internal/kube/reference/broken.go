@@ -11,7 +11,7 @@ import (
 )
 
 // Break is a link that no longer holds. A link is a reference, with its key or
-// port, a selector, or a Service's named targetPort.
+// port, a selector, or a named port of what a selector chooses.
 type Break struct {
 	// Fault has the keyed path in the referrer. It may quote any of the Targets.
 	Fault *report.Fault
@@ -100,6 +100,7 @@ func (s *Set) brokenReferences(input *Set, i int) (breaks []Break) {
 		to, found := s.Resolve(i, r)
 		was, hadTarget := h.byName[w.whole()]
 		old, hadPath := h.byPath[path]
+		maker, wasMade := input.maker(i, r)
 		switch {
 		case found && !h.unmet[w] && !h.unmetAtPath[[2]string{path, w.part}]:
 			breaks = append(breaks, s.lostPart(r, to))
@@ -107,6 +108,11 @@ func (s *Set) brokenReferences(input *Set, i int) (breaks []Break) {
 		case hadTarget && s.mayJoin(was, r):
 		case hadTarget:
 			breaks, lost[path] = append(breaks, s.lostTarget(i, r, was)), true
+		case wasMade && s.members[maker].Value != nil && changesMadeSecret(input.members[maker].Value, s.members[maker].Value):
+			breaks, lost[path] = append(breaks, s.lostMadeSecret(r, maker)), true
+		case hadPath && old.Name == r.Name && schema.Nearly(r.Kind, old.Kind):
+			fault := report.Faultf("no %v is named %q%v", r.Kind, r.Name, schema.Suggest(r.Kind, []string{old.Kind}))
+			breaks, lost[path] = append(breaks, Break{Fault: fault.Under(r.Path...), Written: r.Path[:len(r.Path)-1]}), true
 		case hadPath && !h.unmet[w] && old.Kind == r.Kind && schema.Nearly(r.Name, old.Name):
 			fault := report.Faultf("no %v is named %q%v", r.Kind, r.Name, schema.Suggest(r.Name, []string{old.Name}))
 			breaks, lost[path] = append(breaks, Break{Fault: fault.Under(r.Path...), Written: r.Path}), true
@@ -137,6 +143,12 @@ func suggest(name string, names []string) string {
 		return ""
 	}
 	return schema.Suggest(name, names[:min(len(names), 1000)])
+}
+
+func (s *Set) lostMadeSecret(r Reference, maker int) Break {
+	m := s.members[maker]
+	fault := report.Faultf("this names the Secret of %v, which is now called %q", m.Before.String(), secretMadeBy(m.Value))
+	return Break{fault.Under(r.Path...), r.Path, []int{maker}, func(v tree.Map) bool { return secretMadeBy(v) == r.Name }}
 }
 
 func (s *Set) lostTarget(from int, r Reference, was int) Break {
@@ -183,21 +195,21 @@ func (s *Set) brokenSelector(input *Set, i int) (breaks []Break) {
 		}
 		return []Break{{s.selectsNothing(sel, was.member).Under(sel.path...), sel.path, []int{was.member}, suits(was.member, "")}}
 	}
-	for n, port := range targetPorts(object) {
-		if port == "" || s.firstSelected(i, sel, port) != nil {
+	for _, named := range namedPorts(object) {
+		port := named.name
+		if s.firstSelected(i, sel, port) != nil {
 			continue
 		}
 		target, was := first.member, found(port)
 		if was != nil {
 			target = was.member
-		} else if slices.Contains(targetPorts(before), port) {
+		} else if slices.Contains(portNamesUsedBy(before), port) {
 			continue
 		}
-		path := tree.Path{"spec", "ports", strconv.Itoa(n), "targetPort"}
-		t, _ := kube.ForKind("v1", "Service")
-		path, _ = tree.ListKeys{}.Keyed(path, object, t)
-		fault := report.Faultf("no pod that the Service selects has a port named %q; %v has [%v]%v",
-			port, identityOf(s.members[first.member].Value).String(), report.List(first.portNames()), suggest(port, first.portNames()))
+		t, _ := kube.ForKind(tree.At[string](object, "apiVersion"), tree.At[string](object, "kind"))
+		path, _ := tree.ListKeys{}.Keyed(named.path, object, t)
+		fault := report.Faultf("no %v that this selects has a port named %q; %v has [%v]%v",
+			report.Words(sel.kind), port, identityOf(s.members[first.member].Value).String(), report.List(first.portNames()), suggest(port, first.portNames()))
 		breaks = append(breaks, Break{fault.Under(path...), path, []int{target, first.member}, suits(target, port)})
 	}
 	return breaks
@@ -211,6 +223,8 @@ func (s *Set) selectsNothing(sel *selector, was int) *report.Fault {
 	switch {
 	case len(has) == 0:
 		return report.Faultf(start+"which is no longer deployed", kind, m.Before.String())
+	case slices.ContainsFunc(has, sel.matches) && sel.namespaces != nil:
+		return report.Faultf(start+"which is now in a namespace that spec.namespaceSelector does not name", kind, m.Before.String())
 	case slices.ContainsFunc(has, sel.matches):
 		return report.Faultf(start+"which is now in another namespace than this object", kind, m.Before.String())
 	}

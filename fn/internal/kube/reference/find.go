@@ -32,9 +32,7 @@ func find(object tree.Map) []Reference {
 	case group == "serving.knative.dev" && ref.Kind == "Service":
 		f.visit(object, "spec/template/spec", (*finder).podSpec) // its containers need no names
 	default:
-		if group == gatewayGroup {
-			f.apply(object, gatewayRules())
-		}
+		f.apply(object, customRules(group, ref.Kind))
 		for _, key := range tree.Keys(object) {
 			if key != "metadata" && key != "status" {
 				f.search(key, object[key])
@@ -120,6 +118,41 @@ func (f *finder) container(v any) {
 	f.visit(v, "env/valueFrom/secretKeyRef", usedSecret.read)
 	f.visit(v, "envFrom/configMapRef", usedConfigMap.read)
 	f.visit(v, "envFrom/secretRef", usedSecret.read)
+}
+
+// subPaths reads the keys of ConfigMaps and Secrets that a pod mounts one by one.
+func (f *finder) subPaths(pod any) {
+	var mounts []any
+	for _, list := range []string{"initContainers", "containers"} {
+		for _, container := range tree.At[[]any](pod, list) {
+			for _, mount := range tree.At[[]any](container, "volumeMounts") {
+				if tree.At[string](mount, "subPath") != "" {
+					mounts = append(mounts, mount)
+				}
+			}
+		}
+	}
+	if mounts == nil {
+		return
+	}
+	f.visit(pod, "volumes", func(f *finder, volume any) {
+		for _, mount := range mounts {
+			if !tree.Same(tree.Get(mount, "name"), tree.Get(volume, "name")) {
+				continue
+			}
+			for _, source := range []struct {
+				key string
+				field
+			}{{"configMap", usedConfigMap}, {"secret", mountedSecret}} {
+				m := tree.At[tree.Map](volume, source.key)
+				if m != nil && m["items"] == nil { // with items, the path is one of theirs
+					f.enter(source.key)
+					source.read(f, tree.With(m, strings.TrimPrefix(tree.At[string](mount, "subPath"), "./"), "key"))
+					f.leave()
+				}
+			}
+		}
+	})
 }
 
 func (f *finder) claimSpec(v any) {

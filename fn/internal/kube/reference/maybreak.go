@@ -14,6 +14,9 @@ func MayBreak(before, after tree.Map, x *Exclusions) bool {
 	if after == nil {
 		return before != nil
 	}
+	if changesMadeSecret(before, after) {
+		return true
+	}
 	if !touchesLinks("", before, after, x) {
 		return false
 	}
@@ -29,7 +32,7 @@ func touchesLinks(key string, old, v any, x *Exclusions) bool {
 	switch key {
 	case "image", "args", "command", "resources", "replicas", "value", "tolerations", "affinity":
 		return false
-	case "selector", "podSelector", "key", "port", "servicePort", "targetPort":
+	case "selector", "podSelector", "key", "subPath", "port", "servicePort", "targetPort":
 		return true
 	case "data", "stringData", "binaryData", "labels": // whose keys are the user's
 		for name, was := range tree.At[tree.Map](old) {
@@ -107,10 +110,10 @@ func changesSelector(before, after tree.Map) bool {
 	if now == nil {
 		return false
 	}
-	if old != nil && (!tree.Equal(old.labels, now.labels) || !tree.Equal(old.expressions, now.expressions) || old.everywhere != now.everywhere) {
+	if old != nil && (!tree.Equal(old.labels, now.labels) || !tree.Equal(old.expressions, now.expressions) || !slices.Equal(old.namespaces, now.namespaces)) {
 		return true
 	}
-	return !holdsAll(append(targetPorts(before), ""), targetPorts(after))
+	return !holdsAll(portNamesUsedBy(before), portNamesUsedBy(after))
 }
 
 // changesReference reports whether a reference names a key or port that none did

@@ -96,10 +96,10 @@ func labelledIn(object tree.Map) (found []labelled) {
 	return found
 }
 
-// portNames returns the names of the ports of a pod's containers.
+// portNames returns the names of the ports of a Service, or of a pod's containers.
 func (l labelled) portNames() (names []string) {
-	for _, container := range slices.Concat(tree.At[[]any](l.spec, "containers"), tree.At[[]any](l.spec, "initContainers")) {
-		for _, port := range tree.At[[]any](container, "ports") {
+	for _, holder := range slices.Concat([]any{l.spec}, tree.At[[]any](l.spec, "containers"), tree.At[[]any](l.spec, "initContainers")) {
+		for _, port := range tree.At[[]any](holder, "ports") {
 			if tree.At[string](port, "name") != "" {
 				names = append(names, tree.At[string](port, "name"))
 			}
@@ -122,15 +122,31 @@ func secretMadeBy(object tree.Map) string {
 	return ""
 }
 
-func (s *Set) indexMadeSecrets() map[key]bool {
-	index := map[key]bool{}
+// changesMadeSecret reports whether an operator now makes another Secret for an object than it did, or none.
+func changesMadeSecret(before, after tree.Map) bool {
+	name := secretMadeBy(before)
+	return name != "" && name != secretMadeBy(after)
+}
+
+// indexMadeSecrets gives the member for which each Secret is made.
+func (s *Set) indexMadeSecrets() map[key]int {
+	index := map[key]int{}
 	for i, m := range s.members {
-		if name := secretMadeBy(m.Value); name != "" {
-			index[key{"Secret", orDefault(s.now()[i].Namespace), name}] = true
-			index[key{"Secret", anyNamespace, name}] = index[key{"Secret", anyNamespace, name}] || s.now()[i].Namespace == ""
+		name, namespace := secretMadeBy(m.Value), s.now()[i].Namespace
+		if name != "" {
+			index[key{"Secret", cmp.Or(namespace, anyNamespace), name}] = i
 		}
 	}
 	return index
+}
+
+// maker returns the member for which an operator makes the Secret that a reference of another names.
+func (s *Set) maker(from int, r Reference) (member int, found bool) {
+	member, found = s.madeSecrets()[key{r.Kind, orDefault(cmp.Or(r.Namespace, s.now()[from].Namespace)), r.Name}]
+	if !found {
+		member, found = s.madeSecrets()[key{r.Kind, anyNamespace, r.Name}]
+	}
+	return member, found
 }
 
 // isProvided reports whether the cluster or an operator makes what a reference of a member names.
@@ -138,6 +154,6 @@ func (s *Set) isProvided(from int, r Reference) bool {
 	if r.Kind != "Secret" {
 		return r.Kind == "ServiceAccount" && r.Name == "default"
 	}
-	namespace := orDefault(cmp.Or(r.Namespace, s.now()[from].Namespace))
-	return s.madeSecrets()[key{r.Kind, namespace, r.Name}] || s.madeSecrets()[key{r.Kind, anyNamespace, r.Name}]
+	_, isMade := s.maker(from, r)
+	return isMade
 }

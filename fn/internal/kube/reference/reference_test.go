@@ -100,7 +100,7 @@ func TestEarlierNames(t *testing.T) {
 	to, found := s.Resolve(0, Find(all[0].Value)[0])
 	assert.True(t, found)
 	assert.Equal(t, 2, to)
-	assert.Equal(t, []int{3}, s.ConfigOf(all[1].Value))
+	assert.Equal(t, []int{3}, s.ConfigOf(all[1].Value, all[1].Value))
 	assert.Equal(t, []int{2, 3}, s.Lookup("ConfigMap", "a", "c"))
 }
 
@@ -141,5 +141,5 @@ func TestConfigOfFindsWhatWasRenamedOrMoved(t *testing.T) {
 		"Pod a/p spec: {imagePullSecrets: [{name: pull}], volumes: [{name: v, secret: {secretName: s}}], "+
 			"containers: [{name: c, envFrom: [{secretRef: {name: s}}, {configMapRef: {name: c}}, {configMapRef: {name: absent}}]}]}",
 		"Secret a/pull", "Secret a/s>b/s", "ConfigMap a/c>a/d", "ConfigMap z/c")
-	assert.Equal(t, []int{3, 2}, NewSet(all).ConfigOf(all[0].Value))
+	assert.Equal(t, []int{3, 2}, NewSet(all).ConfigOf(all[0].Value, all[0].Value))
 }

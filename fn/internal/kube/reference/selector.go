@@ -16,7 +16,8 @@ type selector struct {
 	kind        string // of what it chooses
 	labels      tree.Map
 	expressions []any
-	everywhere  bool // it may look in other namespaces
+	// namespaces are those that it names to look in, or anyNamespace. With none, it looks in its own.
+	namespaces []string
 }
 
 // addedByControllers are the labels that pods have and their templates do not.
@@ -54,7 +55,7 @@ func selectorOf(object tree.Map) *selector {
 		written = tree.Map{"matchLabels": written}
 	}
 	s := &selector{
-		path: tree.Path{"spec", field}, kind: kind, everywhere: len(tree.At[tree.Map](object, "spec", "namespaceSelector")) > 0,
+		path: tree.Path{"spec", field}, kind: kind, namespaces: namespacesOf(object),
 		labels: tree.Clone(tree.At[tree.Map](written, "matchLabels")), expressions: slices.Clone(tree.At[[]any](written, "matchExpressions")),
 	}
 	isOpen := func(label string, v any) bool {
@@ -69,6 +70,21 @@ func selectorOf(object tree.Map) *selector {
 	}
 	return s
 }
+
+func namespacesOf(object tree.Map) (namespaces []string) {
+	chosen := tree.Get(object, "spec", "namespaceSelector")
+	names := tree.At[[]any](chosen, "matchNames")
+	if tree.Get(chosen, "any") == true || slices.ContainsFunc(names, tree.HoldsVariable) {
+		return []string{anyNamespace}
+	}
+	for _, name := range names {
+		namespaces = append(namespaces, tree.Text(name))
+	}
+	return namespaces
+}
+
+// NamesNamespaces reports whether an object selects in namespaces that it names, and so does not move with it.
+func NamesNamespaces(object tree.Map) bool { return namespacesOf(object) != nil }
 
 func (s *selector) matches(l labelled) bool {
 	return l.kind == s.kind && selects(s.labels, s.expressions, l.labels)
@@ -131,8 +147,8 @@ func (s *Set) shortlist(sel *selector, namespace string) [][]*labelled {
 // selected yields what a member's selector chooses. What has no namespace may be deployed to any.
 func (s *Set) selected(from int, sel *selector) iter.Seq[*labelled] {
 	namespaces := []string{orDefault(s.now()[from].Namespace), ""}
-	if sel.everywhere {
-		namespaces = []string{anyNamespace}
+	if sel.namespaces != nil {
+		namespaces = append(slices.Clone(sel.namespaces), "")
 	}
 	return func(yield func(*labelled) bool) {
 		for _, namespace := range namespaces {
@@ -159,18 +175,36 @@ func (s *Set) firstSelected(from int, sel *selector, port string) *labelled {
 
 func (l labelled) serves(port string) bool { return port == "" || mayHold(l.portNames(), port) }
 
-// targetPorts returns, for each port of a Service, the name of its targetPort, or "" if it has none.
-func targetPorts(object tree.Map) (names []string) {
-	if !isCore(object, "Service") {
+// namedPort is the place where an object names a port of what it selects.
+type namedPort struct {
+	path tree.Path
+	name string
+}
+
+// portPaths says where each kind of object with a selector does that.
+var portPaths = map[string]string{
+	"Service": "spec/ports/targetPort", "NetworkPolicy": "spec/ingress/ports/port",
+	"ServiceMonitor": "spec/endpoints/port", "PodMonitor": "spec/podMetricsEndpoints/port",
+}
+
+func namedPorts(object tree.Map) (ports []namedPort) {
+	path := portPaths[tree.At[string](object, "kind")]
+	if path == "" {
 		return nil
 	}
-	for _, port := range tree.At[[]any](object, "spec", "ports") {
-		name := tree.At[string](port, "targetPort")
+	new(finder).visit(object, path, func(f *finder, v any) {
+		name := tree.At[string](v)
 		_, err := strconv.Atoi(name)
-		if err == nil || tree.HoldsVariable(name) {
-			name = ""
+		if name != "" && err != nil && !tree.HoldsVariable(name) {
+			ports = append(ports, namedPort{f.path.Child(), name})
 		}
-		names = append(names, name)
+	})
+	return ports
+}
+
+func portNamesUsedBy(object tree.Map) (names []string) {
+	for _, port := range namedPorts(object) {
+		names = append(names, port.name)
 	}
 	return names
 }

@@ -39,7 +39,7 @@ type Set struct {
 	kinds             func() map[string][]int
 	moves             func() map[string]int
 	subjectNamespaces func() map[string][]string
-	madeSecrets       func() map[key]bool
+	madeSecrets       func() map[key]int
 	labels            func() map[labelKey][]*labelled
 }
 
@@ -181,6 +181,12 @@ func (s *Set) OfKind(kind string) []int {
 	return keep(s.kinds()[kind], func(i int) bool { return s.inGroup(i, group) })
 }
 
+// Kinds returns the kinds of the members, in order.
+func (s *Set) Kinds() []string { return tree.Keys(s.kinds()) }
+
+// HasKind reports whether any member has a kind, whatever its group.
+func (s *Set) HasKind(kind string) bool { return s.kinds()[kind] != nil }
+
 // Lookup returns the members that a kind (as for OfKind), a namespace and a name
 // may mean: those in the namespace, or else those with none. Given no namespace
 // it returns those with none, or else all of that name. A present name outranks
@@ -200,9 +206,12 @@ func (s *Set) Lookup(kind, namespace, name string) []int {
 	return nil
 }
 
-// ConfigOf returns the ConfigMaps and Secrets that an object's pods read as
-// variables or files, sorted by kind and name. It finds them by former names too.
-func (s *Set) ConfigOf(object tree.Map) []int {
+// ConfigOf returns the ConfigMaps and Secrets that the pods in an object, or in a part of it,
+// read as variables or files, sorted by kind and name. It finds them by former names too.
+func (s *Set) ConfigOf(object, part tree.Map) []int {
+	if part["kind"] == nil {
+		part = tree.Map{"spec": part}
+	}
 	ref := identityOf(object)
 	group, _ := ref.GroupVersion()
 	from := referrer{namespaces: []string{ref.Namespace}, clusterScoped: kube.IsClusterScoped(group, ref.Kind)}
@@ -211,7 +220,7 @@ func (s *Set) ConfigOf(object tree.Map) []int {
 		from = s.referrer(self[0])
 	}
 	var used []int
-	for _, r := range find(object) {
+	for _, r := range find(part) {
 		if r.config {
 			used = append(used, s.targets(from, r, true)...)
 		}

@@ -85,6 +85,7 @@ func rulesFor(kind string) []rule {
 var (
 	usedConfigMap = field{key: "name", kind: "ConfigMap", config: true}
 	usedSecret    = field{key: "name", kind: "Secret", config: true}
+	mountedSecret = field{key: "secretName", kind: "Secret", config: true}
 	secretName    = field{key: "name", kind: "Secret"}
 	secretRef     = field{key: "name", kind: "Secret", namespaceKey: "namespace"}
 	account       = field{key: "name", kind: "ServiceAccount", namespaceKey: "namespace", form: subject}
@@ -108,7 +109,8 @@ func podRules() []rule {
 		{"resourceClaims", field{key: "resourceClaimName", group: resource, kind: "ResourceClaim"}.read},
 		{"resourceClaims", field{key: "resourceClaimTemplateName", group: resource, kind: "ResourceClaimTemplate"}.read},
 		{"volumes/configMap", usedConfigMap.read},
-		{"volumes/secret", field{key: "secretName", kind: "Secret", config: true}.read},
+		{"volumes/secret", mountedSecret.read},
+		{"", (*finder).subPaths},
 		{"volumes/projected/sources/configMap", usedConfigMap.read},
 		{"volumes/projected/sources/secret", usedSecret.read},
 		{"volumes/persistentVolumeClaim", field{key: "claimName", kind: "PersistentVolumeClaim"}.read},
@@ -166,18 +168,6 @@ func storageClassRules() []rule {
 	}
 	return rules
 }
-
-// gatewayRules are for the Gateway API, whose references may leave out their kind.
-func gatewayRules() []rule {
-	return []rule{
-		{"spec", field{key: "gatewayClassName", group: gatewayGroup, kind: "GatewayClass"}.read},
-		{"spec/listeners/tls/certificateRefs", secretRef.readIfNoKind},
-		{"spec/parentRefs", field{key: "name", group: gatewayGroup, kind: "Gateway", namespaceKey: "namespace"}.readIfNoKind},
-		{"spec/rules/backendRefs", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.readIfNoKind},
-	}
-}
-
-const gatewayGroup = "gateway.networking.k8s.io"
 
 // kindsOfResource returns the core kinds that an RBAC rule's resource stands for.
 func kindsOfResource(name any) []string {

@@ -158,3 +158,78 @@
   mutations:
   - {type: strategicMergePatch, at: podTemplate, inline: ['metadata: {labels: {track: stable}}']}
   want: {Deployment/web/spec/template/metadata/labels/track: stable}
+- name: a key that is mounted by itself
+  input: &watched |
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: web, namespace: prod, labels: {app: web}}
+    spec:
+      containers:
+      - name: web
+        image: web
+        ports: [{name: metrics, containerPort: 1}, {name: admin, containerPort: 2}, {name: drain, containerPort: 3}]
+        lifecycle: {preStop: {httpGet: {port: drain}}}
+        volumeMounts: [{name: config, mountPath: /app.yaml, subPath: app.yaml}]
+      volumes: [{name: config, configMap: {name: settings}}]
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: prod}, data: {app.yaml: a, other: b}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: web, namespace: prod, labels: {app: web}}, spec: {ports: [{name: www, port: 80}]}}
+    ---
+    {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: web, namespace: prod},
+     spec: {selector: {matchLabels: {app: web}}, namespaceSelector: {matchNames: [prod]}, endpoints: [{port: www}]}}
+    ---
+    {apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: web, namespace: prod}, spec: {selector: {matchLabels: {app: web}}, podMetricsEndpoints: [{port: metrics}]}}
+    ---
+    {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: web, namespace: prod}, spec: {podSelector: {matchLabels: {app: web}}, ingress: [{ports: [{port: admin}]}]}}
+    ---
+    {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: shop, namespace: prod}, spec: {strategy: {blueGreen: {activeService: web}}}}
+    ---
+    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: shop, namespace: prod}, spec: {maxReplicas: 2, scaleTargetRef: {kind: Rollout, name: shop}}}
+  mutations: [{type: jsonPatch, target: {kind: ConfigMap}, patches: [{op: remove, path: /data/app.yaml}]}]
+  error: 'ConfigMap/prod/settings has no key "app.yaml"'
+- name: a key that is not mounted
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: ConfigMap}, patches: [{op: remove, path: /data/other}]}]
+  want: {ConfigMap/settings/data/other: (absent)}
+- name: the port of a ServiceMonitor
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: Service}, patches: [{op: replace, path: /spec/ports/0/name, value: http}]}]
+  error: 'no Service that this selects has a port named "www"'
+- name: the port of a PodMonitor
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: replace, path: /spec/containers/0/ports/0/name, value: http}]}]
+  error: 'no Pod that this selects has a port named "metrics"'
+- name: the port of a network policy
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: replace, path: /spec/containers/0/ports/1/name, value: http}]}]
+  error: 'no Pod that this selects has a port named "admin"'
+- name: the port of a hook
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: replace, path: /spec/containers/0/ports/2/name, value: http}]}]
+  error: 'the container has no port named "drain"'
+- name: a monitor that names the old namespace
+  input: *watched
+  mutations: [{type: jsonPatch, patches: [{op: add, path: /metadata/namespace, value: shop}]}]
+  error: 'a namespace that spec.namespaceSelector does not name'
+- name: unless that is changed too
+  input: *watched
+  mutations:
+  - {type: jsonPatch, patches: [{op: add, path: /metadata/namespace, value: shop}]}
+  - {type: jsonPatch, target: {kind: ServiceMonitor}, patches: [{op: replace, path: /spec/namespaceSelector/matchNames, value: [shop]}]}
+  want: {Service/web/metadata/namespace: shop}
+- name: a Rollout follows its Service
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: Service}, patches: [{op: replace, path: /metadata/name, value: eu-web}]}]
+  want: {Rollout/shop/spec/strategy/blueGreen/activeService: eu-web}
+- name: a misspelt kind in a reference
+  input: *watched
+  mutations: [{type: jsonPatch, target: {kind: HorizontalPodAutoscaler}, patches: [{op: replace, path: /spec/scaleTargetRef/kind, value: Rolout}]}]
+  error: 'did you mean "Rollout"'
+- name: a renamed ExternalSecret makes another Secret
+  input: |
+    {apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: db}}
+    ---
+    {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: web, envFrom: [{secretRef: {name: db}}]}]}}
+  mutations: [{type: jsonPatch, patches: [{op: replace, path: /metadata/name, value: 'eu-{{ .object.metadata.name }}'}]}]
+  error: 'this names the Secret of ExternalSecret/db, which is now called "eu-db"'

@@ -1,0 +1,46 @@
+package reference
+
+import "github.com/release-fn/release-fn/fn/internal/tree"
+
+const gatewayGroup = "gateway.networking.k8s.io"
+
+// customRules are for the references of well-known custom resources that do not state their kind.
+func customRules(group, kind string) []rule {
+	service := func(key string) func(*finder, any) { return field{key: key, kind: "Service"}.read }
+	switch {
+	case group == gatewayGroup:
+		return []rule{
+			{"spec", field{key: "gatewayClassName", group: gatewayGroup, kind: "GatewayClass"}.read},
+			{"spec/listeners/tls/certificateRefs", secretRef.readIfNoKind},
+			{"spec/parentRefs", field{key: "name", group: gatewayGroup, kind: "Gateway", namespaceKey: "namespace"}.readIfNoKind},
+			{"spec/rules/backendRefs", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.readIfNoKind},
+		}
+	case group == "argoproj.io" && kind == "Rollout":
+		rules := []rule{
+			{"spec/strategy/blueGreen", service("activeService")}, {"spec/strategy/blueGreen", service("previewService")},
+			{"spec/strategy/canary", service("stableService")}, {"spec/strategy/canary", service("canaryService")},
+		}
+		for _, analysis := range []string{"canary/analysis", "canary/steps/analysis", "blueGreen/prePromotionAnalysis", "blueGreen/postPromotionAnalysis"} {
+			rules = append(rules, rule{"spec/strategy/" + analysis + "/templates", (*finder).analysisTemplate})
+		}
+		return rules
+	case group == "keda.sh" && kind == "ScaledObject":
+		return []rule{{"spec/scaleTargetRef", field{key: "name", group: "apps", kind: "Deployment"}.readIfNoKind}}
+	case group == "cert-manager.io" && kind == "Certificate":
+		return []rule{
+			{"spec", field{key: "secretName", kind: "Secret", optional: true}.read},
+			{"spec/issuerRef", field{key: "name", group: group, kind: "Issuer"}.readIfNoKind},
+		}
+	case group == "monitoring.coreos.com" && kind == "Prometheus":
+		return []rule{{"spec/alerting/alertmanagers", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.read}}
+	}
+	return nil
+}
+
+func (f *finder) analysisTemplate(v any) {
+	kind := "AnalysisTemplate"
+	if tree.Get(v, "clusterScope") == true {
+		kind = "ClusterAnalysisTemplate"
+	}
+	field{key: "templateName", group: "argoproj.io", kind: kind}.read(f, v)
+}

@@ -1,0 +1,122 @@
+# Ordinary slips that would give a wrong manifest, and the correct changes that are nearest to them.
+- name: append keeps a flag with its value
+  input: &pod |
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: web, namespace: prod}
+    spec:
+      containers: [{name: web, image: web, args: [--bucket, eu, --set, a=1], envFrom: [{configMapRef: {name: settings}}], resources: {limits: {memory: 1Gi}}}]
+      tolerations: [{key: gpu, operator: Exists}]
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: settings, namespace: prod}, data: {app.yaml: "jobs:\nratio: 0.5\nkept:\n"}}
+  mutations: [{type: strategicMergePatch, at: containers, inline: 'args: [{$patch: append}, --set, b=2, --region, eu, --set, a=1]'}]
+  want: {Pod/web/spec/containers/0/args: [--bucket, eu, --set, a=1, --set, b=2, --region, eu]}
+- name: a filter that leaves nothing
+  input: *pod
+  mutations: [{type: celTransform, target: {kind: Pod}, inline: '{"spec": {"tolerations": object.spec.tolerations.filter(t, t.key == "gup")}}'}]
+  error: 'loses [key=gpu]'
+- name: an empty default
+  input: *pod
+  mutations: [{type: celTransform, target: {kind: Pod}, inline: '{"spec": {"tolerations": values.?extra.orValue([])}}'}]
+  error: 'loses [key=gpu]'
+- name: a loop over nothing
+  input: *pod
+  mutations: [{type: goTemplate, target: {kind: Pod}, inline: 'spec: {tolerations: [{{ range .values.extra }}{key: a},{{ end }}]}'}]
+  error: 'loses [key=gpu]'
+- name: an empty list that CEL writes
+  input: *pod
+  mutations: [{type: celTransform, target: {kind: Pod}, inline: '{"spec": {"tolerations": true ? [] : [{"key": "a"}]}}'}]
+  want: {Pod/web/spec/tolerations: []}
+- name: an empty list that a template writes
+  input: *pod
+  mutations: [{type: goTemplate, target: {kind: Pod}, inline: 'spec: {tolerations: {{ if true }}[]{{ end }}}'}]
+  want: {Pod/web/spec/tolerations: []}
+- name: a template for several objects, with a target
+  input: *pod
+  mutations: [{type: strategicMergePatch, target: {kind: Pod}, template: true, inline: "metadata: {name: a, labels: {a: a}}\n---\nmetadata: {name: b, labels: {a: b}}"}]
+  error: leave out the target
+- name: a map printed as text
+  input: *pod
+  mutations: [{type: goTemplate, target: {kind: Pod}, inline: 'metadata: {annotations: {a: "{{ print .object.metadata }}"}}'}]
+  error: use toJson or range
+- name: an empty key of an embedded document is filled, and a decimal stays a number
+  input: *pod
+  mutations:
+  - type: jsonPatch
+    target: {kind: ConfigMap}
+    patches:
+    - {op: add, path: /data/app.yaml/jobs/-, value: a, createParents: true}
+    - {op: replace, path: /data/app.yaml/ratio, value: '{{ "0.80" }}'}
+    - {op: remove, path: /data/app.yaml/kept/a, optional: true}
+  want: {ConfigMap/settings/data/app.yaml: "jobs:\n- a\nratio: 0.8\nkept:\n"}
+- name: quantities ordered as text
+  input: *pod
+  mutations: [{type: assert, at: containers, inline: 'item.resources.limits.memory <= "512Mi"'}]
+  error: compare quantity(a)
+- name: a string and a boolean
+  input: *pod
+  spec: {values: {big: "true"}}
+  mutations: [{type: syncWave, if: values.big == true, waveStrategy: {wave: 1}}]
+  error: those are never equal
+- name: a group of substitute in regex.replace
+  mutations: [{type: celTransform, inline: '{"a": regex.replace("a-dev", "(.*)-dev", "$1-prod")}'}]
+  error: takes $1 as text
+- name: and the reverse
+  mutations: [{type: jsonPatch, patches: [{op: substitute, path: /a, pattern: (a), value: '\1b'}]}]
+  error: a group is written ${1}
+- name: objects of a misspelt kind
+  input: *pod
+  mutations: [{type: assert, target: {kind: Pod}, inline: 'objects("configmaps").all(o, false)'}]
+  error: did you mean "ConfigMap"
+- name: objects of a kind that is not there
+  input: *pod
+  mutations: [{type: assert, target: {kind: Pod}, inline: 'objects("Secret") == []'}]
+  want: {Pod/web/kind: Pod}
+- name: the hash of a part is that of its object
+  input: *pod
+  mutations: [{type: assert, at: podSpec, inline: 'configHash(item) == configHash(object) && configHash(item) != sha256("")'}]
+  want: {Pod/web/kind: Pod}
+- name: a group with no dot
+  mutations: [{type: create, inline: '{apiVersion: rbac/v1, kind: Role, metadata: {name: a}}'}]
+  error: it has rbac.authorization.k8s.io/v1
+- name: a claim in thousandths
+  mutations: [{type: create, inline: '{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: a}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 500m}}}}'}]
+  error: thousandths of a byte
+- name: a default request above the default limit
+  mutations: [{type: create, inline: '{apiVersion: v1, kind: LimitRange, metadata: {name: a}, spec: {limits: [{type: Container, default: {cpu: 1}, defaultRequest: {cpu: 2}}]}}'}]
+  error: which default gives
+- name: two classes of an Ingress
+  input: '{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: a, annotations: {kubernetes.io/ingress.class: nginx}}, spec: {}}'
+  mutations: [{type: strategicMergePatch, inline: 'spec: {ingressClassName: traefik}'}]
+  error: must equal the annotation
+- name: data that stringData hides
+  input: '{apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {password: old}}'
+  mutations: [{type: strategicMergePatch, inline: 'data: {password: bmV3}'}]
+  error: stringData has this key too
+- name: another kind of target for a metric
+  input: |
+    {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: a},
+     spec: {metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 80}}}]}}
+  mutations: [{type: strategicMergePatch, inline: 'spec: {metrics: [{type: Resource, resource: {name: cpu, target: {type: AverageValue, averageValue: 1}}}]}'}]
+  want: {HorizontalPodAutoscaler/a/spec/metrics/0/resource/target/averageValue: 1}
+- name: what is no container image stays
+  input: |
+    {apiVersion: example.com/v1, kind: App, metadata: {name: a}, spec: {volume: {rbd: {image: disk}}, chart: {registry: a.io, image: b/c},
+     containers: [{name: a, image: web, args: ['--on=topology.kubernetes.io/zone:eu']}]}}
+  mutations: [{type: strategicMergePatch, at: images, inline: 'registry: mirror.example.com'}]
+  want:
+    App/a/spec/volume/rbd/image: disk
+    App/a/spec/chart/image: b/c
+    App/a/spec/containers/0/args/0: --on=topology.kubernetes.io/zone:eu
+    App/a/spec/containers/0/image: mirror.example.com/library/web
+- name: create replaces an object that kustomize has renamed
+  input: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: eu-settings
+      namespace: shop
+      annotations: {internal.config.kubernetes.io/previousNames: settings, internal.config.kubernetes.io/previousNamespaces: default}
+    data: {a: old}
+  mutations: [{type: create, ifExists: replace, inline: '{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: new}}'}]
+  want: {ConfigMap/eu-settings/data/a: new, ConfigMap/eu-settings/metadata/namespace: shop}
