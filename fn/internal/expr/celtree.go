@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,8 +10,6 @@ import (
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
-
-	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 // The functions that adapt puts in an expression start with this, which no expression can spell.
@@ -93,50 +90,6 @@ func adapt(a *ast.AST, withOthers bool) adaptation {
 
 func isNumberLiteral(e ast.Expr) bool {
 	return e.Kind() == ast.LiteralKind && e.AsLiteral().Type() != types.StringType
-}
-
-// comparesValueWithLiteral is true of values.a == true and its like.
-func comparesValueWithLiteral(c ast.CallExpr) bool {
-	isLiteral := func(e ast.Expr) bool { return e.Kind() == ast.LiteralKind && e.AsLiteral().Type() != types.NullType }
-	isValue := func(e ast.Expr) bool {
-		for e.Kind() == ast.SelectKind && !e.AsSelect().IsTestOnly() {
-			e = e.AsSelect().Operand()
-		}
-		return e.Kind() == ast.IdentKind && e.AsIdent() == "values"
-	}
-	isEquality := c.FunctionName() == operators.Equals || c.FunctionName() == operators.NotEquals
-	return isEquality && slices.ContainsFunc(c.Args(), isLiteral) && slices.ContainsFunc(c.Args(), isValue)
-}
-
-// equality refuses a string and a boolean or number that are spelt alike, which CEL takes to differ.
-func equality(a, b ref.Val, operator string) ref.Val {
-	isText := func(v ref.Val) bool { return v.Type() == types.StringType }
-	if isText(a) != isText(b) && strings.EqualFold(fmt.Sprint(a.Value()), fmt.Sprint(b.Value())) {
-		return types.NewErr("this compares a %s with a %s that is spelt alike, and those are never equal; give both the same type", a.Type().TypeName(), b.Type().TypeName())
-	}
-	return types.Bool((a.Equal(b) == types.True) == (operator == operators.Equals))
-}
-
-// checkGroups refuses $1 in a literal replacement of regex.replace, which would stay as text.
-func checkGroups(e ast.Expr) (fault *report.Fault) {
-	literal := func(e ast.Expr) string {
-		if e.Kind() != ast.LiteralKind {
-			return ""
-		}
-		text, _ := e.AsLiteral().Value().(string)
-		return text
-	}
-	ast.PostOrderVisit(e, ast.NewExprVisitor(func(e ast.Expr) {
-		call := e.AsCall()
-		if call.FunctionName() != "replace" || call.Target().AsIdent() != "regex" || len(call.Args()) < 3 {
-			return
-		}
-		replacement := literal(call.Args()[2])
-		if strings.Contains(literal(call.Args()[1]), "(") && (strings.Contains(replacement, "$1") || strings.Contains(replacement, "${1}")) {
-			fault = report.Faultf(`regex.replace takes $1 as text; its groups are written r"\1"`)
-		}
-	}))
-	return fault
 }
 
 func order(a, b ref.Val, outcomes []types.Int) ref.Val {

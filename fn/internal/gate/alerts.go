@@ -71,11 +71,12 @@ func (e entry) alerts() check {
 // would open the gate for good, so a * that was meant as in a glob is an error.
 func (e entry) pattern(text string, path ...string) pattern.Pattern {
 	p, err := pattern.Compile(text)
-	if expr.IsTemplate(text) {
+	switch {
+	case expr.IsTemplate(text):
 		e.failf(path, notATemplate)
-	} else if err != nil {
+	case err != nil:
 		e.failf(path, "%v", err)
-	} else if globStar.MatchString(text) {
+	case globStar.MatchString(text):
 		e.failf(path, "%s is a regular expression, in which * repeats the letter before it; any text is .*", text)
 	}
 	return p

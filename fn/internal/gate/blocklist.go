@@ -52,7 +52,7 @@ func (e entry) blocklist(timeout time.Duration) blocklist {
 			g, err = e.object(o)
 		}
 		// A Gate from elsewhere is not judged, since it would run with the policy's trust. Nor is it passed over.
-		if _, elsewhere := e.everything.Find("Gate", "", name); e.required && errors.Is(err, krm.ErrNotFound) && elsewhere == nil {
+		if e.required && errors.Is(err, krm.ErrNotFound) && e.hasGateAnywhere(name) {
 			b.outOfScope = append(b.outOfScope, name)
 		}
 		switch {
@@ -65,6 +65,11 @@ func (e entry) blocklist(timeout time.Duration) blocklist {
 		}
 	}
 	return b
+}
+
+func (e entry) hasGateAnywhere(name string) bool {
+	_, err := e.everything.Find("Gate", "", name)
+	return !errors.Is(err, krm.ErrNotFound)
 }
 
 func blocksOf(o krm.Object) ([]schema.Block, report.Results) {

@@ -12,7 +12,8 @@ import (
 func (e entry) url() check {
 	address := e.address(e.URL, tree.Path{"url"})
 	judge := isOK
-	if _, given := e.path.Child("expect").Lookup(e.owner.Value); given { // with nothing after it, it is an error
+	_, hasExpect := e.path.Child("expect").Lookup(e.owner.Value) // with nothing after it, it is an error
+	if hasExpect {
 		judge = e.expect().judge
 	}
 	return func(ctx context.Context, env Env) Verdict {

@@ -134,7 +134,8 @@ func isUnmistakable(text string) bool {
 	if slash < 0 || !strings.Contains(text[slash:], ":") || !startsWithHost(text) {
 		return false
 	}
-	if host := text[:slash]; strings.HasSuffix(host, "kubernetes.io") || host == "cloud.google.com" || host == "github.com" {
+	host := text[:slash]
+	if strings.HasSuffix(host, "kubernetes.io") || host == "cloud.google.com" || host == "github.com" {
 		return false // a label and its value, or a branch
 	}
 	switch Split(text).Tag {

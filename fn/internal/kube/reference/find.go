@@ -1,7 +1,7 @@
 package reference
 
 import (
-	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -122,37 +122,33 @@ func (f *finder) container(v any) {
 
 // subPaths reads the keys of ConfigMaps and Secrets that a pod mounts one by one.
 func (f *finder) subPaths(pod any) {
-	var mounts []any
-	for _, list := range []string{"initContainers", "containers"} {
-		for _, container := range tree.At[[]any](pod, list) {
-			for _, mount := range tree.At[[]any](container, "volumeMounts") {
-				if tree.At[string](mount, "subPath") != "" {
-					mounts = append(mounts, mount)
-				}
-			}
-		}
-	}
-	if mounts == nil {
+	keys := subPathsOf(pod)
+	if keys == nil {
 		return
 	}
 	f.visit(pod, "volumes", func(f *finder, volume any) {
-		for _, mount := range mounts {
-			if !tree.Same(tree.Get(mount, "name"), tree.Get(volume, "name")) {
-				continue
-			}
-			for _, source := range []struct {
-				key string
-				field
-			}{{"configMap", usedConfigMap}, {"secret", mountedSecret}} {
-				m := tree.At[tree.Map](volume, source.key)
-				if m != nil && m["items"] == nil { // with items, the path is one of theirs
-					f.enter(source.key)
-					source.read(f, tree.With(m, strings.TrimPrefix(tree.At[string](mount, "subPath"), "./"), "key"))
-					f.leave()
-				}
-			}
+		for _, key := range keys[tree.At[string](volume, "name")] {
+			f.visit(volume, "configMap", usedConfigMap.withKey(key))
+			f.visit(volume, "secret", mountedSecret.withKey(key))
 		}
 	})
+}
+
+// subPathsOf returns the subPaths that a pod's containers mount, by the name of their volume.
+func subPathsOf(pod any) (paths map[string][]string) {
+	for _, container := range slices.Concat(tree.At[[]any](pod, "initContainers"), tree.At[[]any](pod, "containers")) {
+		for _, mount := range tree.At[[]any](container, "volumeMounts") {
+			volume, path := tree.At[string](mount, "name"), strings.TrimPrefix(tree.At[string](mount, "subPath"), "./")
+			if path == "" {
+				continue
+			}
+			if paths == nil {
+				paths = map[string][]string{}
+			}
+			paths[volume] = append(paths[volume], path)
+		}
+	}
+	return paths
 }
 
 func (f *finder) claimSpec(v any) {
@@ -214,63 +210,4 @@ func (f *finder) resourceNames(v any) {
 			})
 		}
 	}
-}
-
-// field is a key of a map that holds the name of an object.
-type field struct {
-	key, group, kind   string
-	namespaceKey, port string // keys of the same map
-	form               form
-	optional, config   bool
-}
-
-func (d field) read(f *finder, v any) {
-	m, _ := v.(tree.Map)
-	name, _ := m[d.key].(string)
-	if name == "" {
-		return
-	}
-	r := Reference{
-		Path: f.path.Child(d.key), Group: d.group, Kind: d.kind, Name: name,
-		Optional: d.optional || m["optional"] == true, form: d.form, namespaceKey: d.namespaceKey, config: d.config,
-	}
-	if d.namespaceKey != "" {
-		r.Namespace = tree.At[string](m, d.namespaceKey)
-	}
-	if d.form == slashed && strings.Contains(name, "/") {
-		r.Namespace, r.Name, _ = strings.Cut(name, "/")
-	}
-	if d.port != "" {
-		r.Port = portOf(m[d.port])
-	}
-	if !d.config {
-		f.found = append(f.found, r)
-		return
-	}
-	r.Key = tree.At[string](m, "key")
-	f.found = append(f.found, r)
-	for _, item := range tree.At[[]any](m, "items") {
-		r.Path, r.Key = r.Path.Child(), tree.At[string](item, "key")
-		f.found = append(f.found, r)
-	}
-}
-
-// readIfNoKind reads a map whose kind is the field's unless it states one.
-func (d field) readIfNoKind(f *finder, v any) {
-	if tree.Get(v, "kind") == nil {
-		d.group = cmp.Or(tree.At[string](v, "group"), d.group)
-		d.read(f, v)
-	}
-}
-
-// portOf reads a port that is a name, a number, or a map with one of them.
-func portOf(v any) any {
-	m, isMap := v.(tree.Map)
-	switch {
-	case !isMap:
-		return v
-	case m["name"] != nil:
-		return m["name"]
-	}
-	return m["number"]
 }

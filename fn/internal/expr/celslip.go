@@ -1,0 +1,60 @@
+package expr
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
+
+	"github.com/release-fn/release-fn/fn/internal/report"
+)
+
+// This file refuses CEL that is valid, but cannot do what it looks meant to.
+
+// comparesValueWithLiteral is true of values.a == true and its like.
+func comparesValueWithLiteral(c ast.CallExpr) bool {
+	isLiteral := func(e ast.Expr) bool { return e.Kind() == ast.LiteralKind && e.AsLiteral().Type() != types.NullType }
+	isValue := func(e ast.Expr) bool {
+		for e.Kind() == ast.SelectKind && !e.AsSelect().IsTestOnly() {
+			e = e.AsSelect().Operand()
+		}
+		return e.Kind() == ast.IdentKind && e.AsIdent() == "values"
+	}
+	isEquality := c.FunctionName() == operators.Equals || c.FunctionName() == operators.NotEquals
+	return isEquality && slices.ContainsFunc(c.Args(), isLiteral) && slices.ContainsFunc(c.Args(), isValue)
+}
+
+// equality refuses a string and a boolean or number that are spelt alike, which CEL takes to differ.
+func equality(a, b ref.Val, operator string) ref.Val {
+	isText := func(v ref.Val) bool { return v.Type() == types.StringType }
+	if isText(a) != isText(b) && strings.EqualFold(fmt.Sprint(a.Value()), fmt.Sprint(b.Value())) {
+		return types.NewErr("this compares a %s with a %s that is spelt alike, and those are never equal; give both the same type", a.Type().TypeName(), b.Type().TypeName())
+	}
+	return types.Bool((a.Equal(b) == types.True) == (operator == operators.Equals))
+}
+
+// checkGroups refuses $1 in a literal replacement of regex.replace, which would stay as text.
+func checkGroups(e ast.Expr) (fault *report.Fault) {
+	literal := func(e ast.Expr) string {
+		if e.Kind() != ast.LiteralKind {
+			return ""
+		}
+		text, _ := e.AsLiteral().Value().(string)
+		return text
+	}
+	ast.PostOrderVisit(e, ast.NewExprVisitor(func(e ast.Expr) {
+		call := e.AsCall()
+		if call.FunctionName() != "replace" || call.Target().AsIdent() != "regex" || len(call.Args()) < 3 {
+			return
+		}
+		replacement := literal(call.Args()[2])
+		if strings.Contains(literal(call.Args()[1]), "(") && (strings.Contains(replacement, "$1") || strings.Contains(replacement, "${1}")) {
+			fault = report.Faultf(`regex.replace takes $1 as text; its groups are written r"\1"`)
+		}
+	}))
+	return fault
+}
