@@ -34,7 +34,7 @@ func checkVersion(root *node, builtin bool, definitions []*kube.Definition) {
 	// The group of a CRD has a dot, so app/v1 is a slip. So is a group that nearly is that of a built-in namesake.
 	isSlip := slices.ContainsFunc(versions, func(apiVersion string) bool {
 		other, _ := report.Ref{APIVersion: apiVersion}.GroupVersion()
-		return !strings.Contains(group, ".") || schema.Nearly(group, other)
+		return !strings.Contains(group, ".") || schema.Nearly(group, other) && !strings.HasSuffix(group, ".x-k8s.io")
 	})
 	switch {
 	case removed > 0:

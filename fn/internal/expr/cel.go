@@ -65,12 +65,11 @@ func environment(names []string) (*cel.Env, error) {
 // Expression is a compiled CEL expression. It is safe for concurrent use.
 type Expression struct {
 	Reads Reads
-	// WritesEmptyList is set if a map in it has [] as a value, or as a branch of one.
-	WritesEmptyList bool
 
-	source string
-	start  manifest.Position
-	names  []string
+	source  string
+	start   manifest.Position
+	names   []string
+	emptied []string // the keys for which it writes []
 	adaptation
 	program cel.Program
 	output  types.Kind
@@ -90,7 +89,7 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 		if fault := checkGroups(parsed.NativeRep().Expr()); fault != nil {
 			return nil, fault
 		}
-		e.WritesEmptyList = writesEmptyList(parsed.NativeRep().Expr())
+		e.emptied = emptiedKeys(parsed.NativeRep().Expr())
 		e.adaptation = adapt(parsed.NativeRep(), slices.Contains(names, OthersName))
 		if e.others {
 			e.Reads = append(e.Reads, othersReads...)

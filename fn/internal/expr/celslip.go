@@ -18,11 +18,9 @@ import (
 // comparesValueWithLiteral is true of values.a == true and its like.
 func comparesValueWithLiteral(c ast.CallExpr) bool {
 	isLiteral := func(e ast.Expr) bool { return e.Kind() == ast.LiteralKind && e.AsLiteral().Type() != types.NullType }
-	isValue := func(e ast.Expr) bool {
-		for e.Kind() == ast.SelectKind && !e.AsSelect().IsTestOnly() {
-			e = e.AsSelect().Operand()
-		}
-		return e.Kind() == ast.IdentKind && e.AsIdent() == "values"
+	isValue := func(e ast.Expr) (found bool) {
+		ast.PostOrderVisit(e, ast.NewExprVisitor(func(e ast.Expr) { found = found || e.AsIdent() == "values" }))
+		return found
 	}
 	isEquality := c.FunctionName() == operators.Equals || c.FunctionName() == operators.NotEquals
 	return isEquality && slices.ContainsFunc(c.Args(), isLiteral) && slices.ContainsFunc(c.Args(), isValue)
@@ -52,8 +50,9 @@ func checkGroups(e ast.Expr) (fault *report.Fault) {
 			return
 		}
 		replacement := literal(call.Args()[2])
-		if strings.Contains(literal(call.Args()[1]), "(") && (strings.Contains(replacement, "$1") || strings.Contains(replacement, "${1}")) {
-			fault = report.Faultf(`regex.replace takes $1 as text; its groups are written r"\1"`)
+		hasDollar := strings.Contains(replacement, "$1") || strings.Contains(replacement, "${1}")
+		if hasDollar && strings.Contains(literal(call.Args()[1]), "(") && !strings.Contains(replacement, `\`) {
+			fault = report.Faultf(`regex.replace takes $1 as text; its groups are written r"\1", and that text "$" + "1"`)
 		}
 	}))
 	return fault

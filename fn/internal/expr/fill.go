@@ -116,7 +116,7 @@ func (o Output) fillMap(skeleton tree.Map, shape kube.Shape, base any) (any, *re
 			return nil, report.Faultf("the template gives the key %v twice", report.Value{V: key})
 		}
 		old := tree.Get(base, key)
-		v, fault := o.fill(skeleton[written], shape.Field(key, old, skeleton[written]), old)
+		v, fault := o.fill(skeleton[written], shape.Field(key, old, skeleton[written]), Replaced(key, old))
 		if fault != nil {
 			return nil, fault
 		}

@@ -36,11 +36,10 @@ type Template struct {
 	Reads Reads
 	// AllowMissing makes a missing key its zero value, and no error. Set it before the first run.
 	AllowMissing bool
-	// WritesEmptyList is set if its own text has a [], as opposed to one that an action leaves or prints.
-	WritesEmptyList bool
 
-	runs      sync.Pool // of *run
-	skeletons skeletons
+	runs        sync.Pool // of *run
+	skeletons   skeletons
+	openedLists []string
 }
 
 // IsTemplate reports whether text has any action.
@@ -60,7 +59,10 @@ func ParseTemplate(text string, names []string) (*Template, *report.Fault) {
 		}
 		return nil, report.Faultf("the template does not parse: %v%v"+escapeHint, tidy(err), hint)
 	}
-	writesEmptyList := slices.ContainsFunc(parsed.Templates(), func(t *template.Template) bool { return hasEmptyList(t.Root) })
+	var opened []string
+	for _, t := range parsed.Templates() {
+		opened = append(opened, openedLists(t.Root)...)
+	}
 	main, others := rewriter{isMain: true}, false
 	for _, defined := range parsed.Templates() {
 		if defined != parsed {
@@ -85,7 +87,7 @@ func ParseTemplate(text string, names []string) (*Template, *report.Fault) {
 		}
 		main.reads = append(main.reads, othersReads...)
 	}
-	t := &Template{Reads: main.reads, WritesEmptyList: writesEmptyList}
+	t := &Template{Reads: main.reads, openedLists: opened}
 	t.runs.New = func() any {
 		r := &run{}
 		r.template = template.Must(parsed.Clone()).Funcs(r.functions()) // Clone never fails for text

@@ -2,7 +2,9 @@ package expr
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
@@ -25,8 +27,8 @@ func Typed(text string, t *kube.Type, old any, unquoted bool) any {
 		return text
 	case bool:
 		return ofType(text, v, &kube.Type{Kind: kube.Boolean})
-	case int64, uint64, float64:
-		if keepsSpelling && !isBool || v != nil && decimal().MatchString(text) {
+	case int64, uint64, float64, version:
+		if keepsSpelling && !isBool || v != nil && old != (version{}) && decimal().MatchString(text) {
 			return v
 		}
 		return text
@@ -35,6 +37,21 @@ func Typed(text string, t *kube.Type, old any, unquoted bool) any {
 		return v
 	}
 	return text
+}
+
+// version stands for a number in which a last 0 counts, as in 1.10.
+type version struct{}
+
+// Replaced returns the old value under a key, for Typed. A number is a version if its key says so.
+func Replaced(key string, old any) any {
+	if _, isNumber := number(old); !isNumber {
+		return old
+	}
+	key = strings.ToLower(key)
+	if slices.ContainsFunc([]string{"tag", "version", "revision", "release"}, func(word string) bool { return strings.HasSuffix(key, word) }) {
+		return version{}
+	}
+	return old
 }
 
 // decimal matches a number with a fraction, such as 0.50, and not 007 or 12e4.

@@ -85,30 +85,42 @@ func mergeFlags(base, patch []any) ([]any, *report.Fault) {
 		}
 	}
 	present := setOf(base)
+	followsNewFlag := false // and so may be its second value
 	for _, o := range want {
-		if o.name == "" && !present[contentID(o.args[0])] || o.name != "" && !placed[o.name] {
+		if o.name != "" {
+			followsNewFlag = !placed[o.name] && len(o.args) == 2
+		}
+		if o.name == "" && (followsNewFlag || !present[contentID(o.args[0])]) || o.name != "" && !placed[o.name] {
 			merged = append(merged, o.args...)
 		}
 	}
 	return slices.Concat(merged, appendMissing(rest, wantRest)), nil
 }
 
-// appendArguments adds the elements that a list lacks. A flag and the value after it
-// count as one, so neither is left out because it is there beside another.
+// appendArguments adds the elements that a list lacks. A flag and the values after it
+// count as one, so none is left out because it is there beside another flag.
 func appendArguments(base, more []any) []any {
-	merged, present := slices.Clone(base), setOf(base)
-	pairs := map[[2]string]bool{}
-	for i := 1; i < len(base); i++ {
-		pairs[[2]string{contentID(base[i-1]), contentID(base[i])}] = true
+	isFlag := func(arg any) bool { return flagName(arg) != "" }
+	first := slices.IndexFunc(more, isFlag)
+	if first < 0 {
+		return appendMissing(base, more)
 	}
-	grouped, rest := options(more)
-	for _, o := range grouped {
-		first, last := contentID(o.args[0]), contentID(o.args[len(o.args)-1])
-		if len(o.args) == 1 && present[first] || len(o.args) == 2 && pairs[[2]string{first, last}] {
-			continue
+	merged := appendMissing(base, more[:first])
+	places := map[string][]int{}
+	for i, arg := range merged {
+		places[contentID(arg)] = append(places[contentID(arg)], i)
+	}
+	for rest := more[first:]; len(rest) > 0; {
+		length := 1
+		for length < len(rest) && !isFlag(rest[length]) && rest[0] == flagName(rest[0]) {
+			length++
 		}
-		merged = append(merged, o.args...)
-		present[first], pairs[[2]string{first, last}] = true, true
+		run, id := rest[:length], contentID(rest[0])
+		standsAt := func(i int) bool { return slices.EqualFunc(run, merged[i:min(i+length, len(merged))], tree.Equal) }
+		if !slices.ContainsFunc(places[id], standsAt) {
+			places[id], merged = append(places[id], len(merged)), append(merged, run...)
+		}
+		rest = rest[length:]
 	}
-	return appendMissing(merged, rest)
+	return merged
 }

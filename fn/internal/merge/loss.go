@@ -32,10 +32,7 @@ func hasEntries(v any) bool { return len(tree.At[tree.Map](v))+len(tree.At[[]any
 // or the choice of another alternative says that the loss is meant. An empty list
 // that takes the old value's place says so only if it was written, and not computed.
 func (r Replacement) Lost(now any, computed bool) []string {
-	field := ""
-	if len(r.Path) > 0 {
-		field = r.Path[len(r.Path)-1]
-	}
+	field := r.Path.Last()
 	list, isList := now.([]any)
 	if computed && isList {
 		return lostElements(field, tree.At[[]any](r.Old), list, r.Type)

@@ -26,7 +26,7 @@ func (c *compiler) celTransform(ctx context.Context) (steps []step) {
 			if fault != nil {
 				return nil, fault
 			}
-			s.computesLists = !expression.WritesEmptyList
+			s.writer = expression
 			return s.merge(value, result, how)
 		}})
 	}

@@ -55,6 +55,6 @@ func (s *scope) documents(t *expr.Template, base tree.Map) ([]any, *report.Fault
 	if fault != nil {
 		return nil, fault
 	}
-	s.computesLists = !t.WritesEmptyList
+	s.writer = out
 	return out.Documents(shape, base)
 }

@@ -34,6 +34,9 @@ func (set *wholeSet) join(o newObject, match *subject, by *Entry) bool {
 	s.write, s.nameIsSecret = o.write, o.hidden
 	step := Step{Mutation: by, After: o.value, FromSecret: o.secret}
 	existing := set.holderOf(s.ref)
+	if existing == nil && by.IfExists != "" {
+		existing = set.earlierHolders[s.ref.Identity()]
+	}
 	switch {
 	case existing == nil:
 		s.record(step)
@@ -86,14 +89,12 @@ func covers(whole, part any) bool {
 	return part == nil || tree.Same(whole, part)
 }
 
-// holderOf returns the subject that has an identity now, else one that had it before kustomize renamed it, or nil.
+// holderOf returns the subject that has an identity now, or nil.
 func (set *wholeSet) holderOf(ref report.Ref) *subject {
 	if set.holders == nil {
-		set.holders = map[report.Ref]*subject{}
+		set.holders, set.earlierHolders = map[report.Ref]*subject{}, map[report.Ref]*subject{}
 		for _, s := range set.inOrder() {
 			set.holdEarlier(s)
-		}
-		for _, s := range set.inOrder() {
 			set.hold(s)
 		}
 	}
@@ -106,10 +107,11 @@ func (set *wholeSet) hold(s *subject) {
 	}
 }
 
-// holdEarlier notes the identity that an object had in its own file. kustomize writes no namespace as "default".
+// holdEarlier notes the identity that an object had before kustomize changed it, by which ifExists finds it too.
+// kustomize writes no namespace as "default".
 func (set *wholeSet) holdEarlier(s *subject) {
 	namespaces := krm.EarlierNamespaces(s.source.Value)
-	if !s.hasIdentity || len(s.earlierNames) == 0 || len(namespaces) == 0 {
+	if !s.hasIdentity || s.isRenamed() || len(s.earlierNames) == 0 || len(namespaces) == 0 {
 		return
 	}
 	ref := s.ref.Identity()
@@ -119,6 +121,6 @@ func (set *wholeSet) holdEarlier(s *subject) {
 	}
 	for _, namespace := range []string{s.ref.Namespace, namespaces[0]} {
 		ref.Namespace = namespace
-		set.holders[ref] = s
+		set.earlierHolders[ref] = s
 	}
 }

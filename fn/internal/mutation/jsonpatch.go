@@ -29,6 +29,16 @@ type operation struct {
 	reads expr.Reads
 }
 
+type operationList []operation
+
+// WritesEmptyList is false for a key at which a template gives the whole value.
+func (list operationList) WritesEmptyList(key string) bool {
+	return !slices.ContainsFunc(list, func(op operation) bool {
+		_, isPrinted := op.value.(*expr.Template)
+		return isPrinted && (op.path != nil || op.Path.Last() == key)
+	})
+}
+
 type templatedField struct{ key, value any }
 
 func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
@@ -67,7 +77,7 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 
 // operations compiles a list of operations.
 func (c *compiler) operations(given []schema.Operation, written spelling, privacy report.Privacy, fail func(*report.Fault)) step {
-	operations := make([]operation, len(given))
+	operations := make(operationList, len(given))
 	for i, op := range given {
 		index := strconv.Itoa(i)
 		operations[i] = c.operation(op, func(fault *report.Fault) { fail(fault.Under(index)) })
@@ -97,6 +107,7 @@ func (c *compiler) operations(given []schema.Operation, written spelling, privac
 		if s.current == nil {
 			return nil, report.Faultf("the patch leaves %v in place of a map", report.Words(schema.Describe(patcher.Value)))
 		}
+		s.writer = &operations
 		for _, o := range patcher.Overwritten {
 			s.noteReplaced(merge.Replacement(o), fixAdd)
 		}

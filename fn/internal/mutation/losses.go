@@ -14,7 +14,7 @@ type replacement struct {
 	mutation *Entry
 	// fix says how to keep what it held.
 	fix report.Words
-	// computed is set if the mutation does not itself write an empty list.
+	// computed is set if an empty list took its place, and not one that the author wrote.
 	computed bool
 }
 
@@ -28,8 +28,10 @@ const (
 // noteReplaced remembers a replacement at the site, to be judged after the last mutation.
 func (s *scope) noteReplaced(r merge.Replacement, fix report.Words) {
 	if !s.allows(report.LostEntry) {
+		list, isList := r.New.([]any)
+		computed := isList && len(list) == 0 && s.writer != nil && !s.writer.WritesEmptyList(r.Path.Last())
 		r.Path = s.site.path().Child(r.Path...)
-		s.replaced = append(s.replaced, replacement{r, s.rule.mutation, fix, s.computesLists})
+		s.replaced = append(s.replaced, replacement{r, s.rule.mutation, fix, computed})
 	}
 }
 

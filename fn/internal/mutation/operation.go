@@ -33,7 +33,8 @@ func (o *operation) apply(s *scope, patcher *patch.Patcher) *report.Fault {
 		}
 	}
 	if o.value != nil {
-		op.Value = func(t *kube.Type, old any) any { return f.value(o.value, t, old) }
+		key := op.Path.Last()
+		op.Value = func(t *kube.Type, old any) any { return f.value(o.value, t, expr.Replaced(key, old)) }
 	}
 	if o.was != nil {
 		op.Was = func(t *kube.Type, old any) any { return f.value(o.was, t, old) }
@@ -112,7 +113,7 @@ func (f *filler) value(v any, t *kube.Type, old any) any {
 		m := make(tree.Map, len(v))
 		for _, field := range v {
 			key := tree.Text(f.value(field.key, nil, nil))
-			m[key] = f.value(field.value, t.Field(key), tree.Get(old, key))
+			m[key] = f.value(field.value, t.Field(key), expr.Replaced(key, tree.Get(old, key)))
 		}
 		if len(m) < len(v) && f.fault == nil {
 			f.fault = report.Faultf("the templates in the value give one key twice")

@@ -21,8 +21,8 @@ type scope struct {
 	site    site
 	current tree.Map
 	privacy report.Privacy // of the step at work
-	// computesLists is set while its result is that of a template or expression that writes no empty list.
-	computesLists bool
+	// writer is the template or expression whose result is being merged, if any.
+	writer interface{ WritesEmptyList(key string) bool }
 	// applied is set by a step of a choosy rule that found its object.
 	applied bool
 	// usedSecret is set if a step from a Secret changed anything.
@@ -57,7 +57,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 		return value, fault
 	}
 	for _, step := range s.rule.steps {
-		s.privacy, s.computesLists = step.privacy, false
+		s.privacy, s.writer = step.privacy, nil
 		before := s.current
 		next, fault := step.apply(s, before)
 		if fault != nil {

@@ -40,8 +40,8 @@ type wholeSet struct {
 	unfollowed *snapshot
 
 	// These are worked out when they are needed, and dropped when they no longer hold.
-	ordered []*subject
-	holders map[report.Ref]*subject
+	ordered                 []*subject
+	holders, earlierHolders map[report.Ref]*subject
 }
 
 func (p *Pass) newWholeSet(given []*subject, workers int) *wholeSet {

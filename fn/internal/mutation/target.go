@@ -66,7 +66,9 @@ func (c *compiler) refuseBlanks(path tree.Path) {
 	}
 	given := c.given(path...)
 	for _, key := range tree.Keys(given) {
-		if given[key] == nil && key != "exclude" {
+		if key == "when" && given[key] == "" {
+			c.failf(path.Child(key), "this is empty, so it would match every object; a condition that starts with ! needs quotes")
+		} else if given[key] == nil && key != "exclude" {
 			c.failf(path.Child(key), problem)
 		}
 	}

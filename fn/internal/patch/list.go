@@ -70,11 +70,15 @@ func (w *walker) address(list []any, parent place, i int) string {
 }
 
 // inEach goes on in every element that the wildcard at the start of a path chooses.
+// Under another wildcard, one with a selector needs a match in only one of the lists.
 func (w *walker) inEach(list []any, parent place, filter tree.Selector, path tree.Path) (any, *report.Fault) {
 	if filter.Fields != nil && !slices.ContainsFunc(list, filter.Matches) && !w.needsNoElement(list, parent, path) {
+		w.unmatched = true
 		return nil, w.missingElement(list, filter).Under(path[0])
 	}
 	results := make([]any, 0, len(list))
+	var firstUnmatched *report.Fault
+	matched := false
 	for i, element := range list {
 		if !filter.Matches(element) {
 			results = append(results, element)
@@ -82,6 +86,13 @@ func (w *walker) inEach(list []any, parent place, filter tree.Selector, path tre
 		}
 		recorded := w.recorded()
 		v, fault := w.element(parent.element(element), path[1:])
+		if fault != nil && w.unmatched {
+			if firstUnmatched == nil {
+				firstUnmatched = fault.Under(w.address(list, parent, i))
+			}
+			results, w.unmatched = append(results, element), false
+			continue
+		}
 		if fault != nil {
 			return nil, fault.Under(w.address(list, parent, i))
 		}
@@ -91,6 +102,11 @@ func (w *walker) inEach(list []any, parent place, filter tree.Selector, path tre
 		if v != (removed{}) {
 			results = append(results, v)
 		}
+		matched = true
+	}
+	if firstUnmatched != nil && !matched {
+		w.unmatched = true
+		return nil, firstUnmatched
 	}
 	if slices.EqualFunc(list, results, tree.Same) {
 		return list, nil

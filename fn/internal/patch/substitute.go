@@ -30,7 +30,7 @@ func (s *Substitution) AddText(text string) {
 // AddWritten adds text in which $1, ${1} and $name are groups, and $$ is a dollar.
 func (s *Substitution) AddWritten(text string) *report.Fault {
 	if strings.Contains(text, `\1`) && s.Pattern.NumSubexp() > 0 && !strings.Contains(text, "$") {
-		return report.Faultf(`\1 would stay as text; a group is written ${1}`)
+		return report.Faultf(`\1 would stay as text; a group is written ${1}, and that text {{ "\\1" }}`)
 	}
 	for {
 		before, rest, found := strings.Cut(text, "$")

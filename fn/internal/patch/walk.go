@@ -49,6 +49,8 @@ type walker struct {
 	*drafts
 	// embedded is set inside a string, where even keys are part of a value.
 	embedded bool
+	// unmatched is set while the fault at hand is that a wildcard's selector chose nothing.
+	unmatched bool
 	// entering, if set, stands for the first string on the path.
 	entering *openDocument
 }

@@ -104,7 +104,7 @@ func setValue(below tree.Map, dotted, text string) (tree.Map, report.Results) {
 	if strings.Contains(text, ","+valuesPrefix) && strings.Contains(text, "=") {
 		return nil, report.Errorf("--set values.%s: give each value a --set of its own; a comma does not part them", dotted)
 	}
-	v := expr.Typed(text, nil, old, true)
+	v := expr.Typed(text, nil, expr.Replaced(keys[len(keys)-1], old), true)
 	_, wasBool := old.(bool)
 	if wasBool && slices.Contains([]string{"yes", "no", "y", "n", "on", "off", "0", "1", "null"}, strings.ToLower(text)) {
 		return nil, report.Errorf("--set values.%s: this is a boolean, so write true or false", dotted)

@@ -66,6 +66,14 @@ func (p Path) Child(tokens ...string) Path { return slices.Concat(p, tokens) }
 // Lookup returns the value at p, and whether there is one.
 func (p Path) Lookup(v any) (any, bool) { return NewFinder(v).Lookup(p) }
 
+// Last returns the last token, or "" for the root.
+func (p Path) Last() string {
+	if len(p) == 0 {
+		return ""
+	}
+	return p[len(p)-1]
+}
+
 // Index reads a list index, which has no sign and no leading zero.
 func Index(token string) (int, bool) {
 	if token == "" || token[0] < '0' || token[0] > '9' || token[0] == '0' && len(token) > 1 {

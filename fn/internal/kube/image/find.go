@@ -84,24 +84,32 @@ func (f *finder) fields(m tree.Map, isContainer bool) {
 		return
 	}
 	image, hasImage := m["image"].(string)
-	isPart := tree.At[string](m, "registry") != "" // of an image that a chart gives as a map
-	if image != "" && image != "auto" && !isPart { // Istio's injector replaces auto
+	if image != "" && image != "auto" && (!f.mayNameAnotherThing(m) || isUnmistakable(image)) { // Istio's injector replaces auto
 		f.add("", image, Step{"image", -1})
 	}
 	if isContainer || hasImage {
 		f.container(m)
 	}
 	for key, v := range m {
-		if !tree.IsScalar(v) && !holdsNoImage(key) && (key != "status" || len(f.way) > 0) {
+		if !tree.IsScalar(v) && !holdsLabels(key) && (key != "status" || len(f.way) > 0) {
 			f.enter(Step{key, -1}, v, key == "container" || key == "containers" || strings.HasSuffix(key, "Containers"))
 		}
 	}
 }
 
-// holdsNoImage reports whether an image key under this one is only the name of a label or an annotation, or a Ceph disk.
-func holdsNoImage(key string) bool {
+// mayNameAnotherThing reports whether a map's image key is a Ceph disk, or a part of an image that a chart gives as a map.
+func (f *finder) mayNameAnotherThing(m tree.Map) bool {
+	key := ""
+	if len(f.way) > 0 {
+		key = f.way[len(f.way)-1].Key
+	}
+	return key == "rbd" || strings.HasSuffix(strings.ToLower(key), "image") && m["registry"] != nil
+}
+
+// holdsLabels reports whether an image key under this one is only the name of a label or an annotation.
+func holdsLabels(key string) bool {
 	switch key {
-	case "metadata", "labels", "annotations", "podLabels", "podAnnotations", "matchLabels", "selector", "nodeSelector", "rbd":
+	case "metadata", "labels", "annotations", "podLabels", "podAnnotations", "matchLabels", "selector", "nodeSelector":
 		return true
 	}
 	return false

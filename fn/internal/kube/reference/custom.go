@@ -6,7 +6,6 @@ const gatewayGroup = "gateway.networking.k8s.io"
 
 // customRules are for the references of well-known custom resources that do not state their kind.
 func customRules(group, kind string) []rule {
-	service := func(key string) func(*finder, any) { return field{key: key, kind: "Service"}.read }
 	switch {
 	case group == gatewayGroup:
 		return []rule{
@@ -16,14 +15,7 @@ func customRules(group, kind string) []rule {
 			{"spec/rules/backendRefs", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.readIfNoKind},
 		}
 	case group == "argoproj.io" && kind == "Rollout":
-		rules := []rule{
-			{"spec/strategy/blueGreen", service("activeService")}, {"spec/strategy/blueGreen", service("previewService")},
-			{"spec/strategy/canary", service("stableService")}, {"spec/strategy/canary", service("canaryService")},
-		}
-		for _, analysis := range []string{"canary/analysis", "canary/steps/analysis", "blueGreen/prePromotionAnalysis", "blueGreen/postPromotionAnalysis"} {
-			rules = append(rules, rule{"spec/strategy/" + analysis + "/templates", (*finder).analysisTemplate})
-		}
-		return rules
+		return rolloutRules()
 	case group == "keda.sh" && kind == "ScaledObject":
 		return []rule{{"spec/scaleTargetRef", field{key: "name", group: "apps", kind: "Deployment"}.readIfNoKind}}
 	case group == "cert-manager.io" && kind == "Certificate":
@@ -35,6 +27,29 @@ func customRules(group, kind string) []rule {
 		return []rule{{"spec/alerting/alertmanagers", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.read}}
 	}
 	return nil
+}
+
+func rolloutRules() []rule {
+	const routing = "spec/strategy/canary/trafficRouting/"
+	service := func(key string) func(*finder, any) { return field{key: key, kind: "Service"}.read }
+	ingress := func(key string) func(*finder, any) {
+		return field{key: key, group: "networking.k8s.io", kind: "Ingress"}.read
+	}
+	istio := func(kind string) func(*finder, any) {
+		return field{key: "name", group: "networking.istio.io", kind: kind}.read
+	}
+	rules := []rule{
+		{"spec/strategy/blueGreen", service("activeService")}, {"spec/strategy/blueGreen", service("previewService")},
+		{"spec/strategy/canary", service("stableService")}, {"spec/strategy/canary", service("canaryService")},
+		{routing + "alb", service("rootService")}, {routing + "alb", ingress("ingress")}, {routing + "nginx", ingress("stableIngress")},
+		{routing + "istio/virtualService", istio("VirtualService")}, {routing + "istio/virtualServices", istio("VirtualService")},
+		{routing + "istio/destinationRule", istio("DestinationRule")},
+		{"spec/strategy/canary/steps/experiment/analyses", (*finder).analysisTemplate},
+	}
+	for _, analysis := range []string{"canary/analysis", "canary/steps/analysis", "blueGreen/prePromotionAnalysis", "blueGreen/postPromotionAnalysis"} {
+		rules = append(rules, rule{"spec/strategy/" + analysis + "/templates", (*finder).analysisTemplate})
+	}
+	return rules
 }
 
 func (f *finder) analysisTemplate(v any) {

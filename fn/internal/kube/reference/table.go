@@ -128,6 +128,8 @@ func ingressRules() []rule {
 	rules := []rule{
 		{"spec", field{key: "ingressClassName", group: "networking.k8s.io", kind: "IngressClass"}.read},
 		{"spec/tls", field{key: "secretName", kind: "Secret"}.read},
+		{"metadata/annotations", field{key: "cert-manager.io/issuer", group: "cert-manager.io", kind: "Issuer"}.read},
+		{"metadata/annotations", field{key: "cert-manager.io/cluster-issuer", group: "cert-manager.io", kind: "ClusterIssuer"}.read},
 		{"metadata/annotations", field{key: "nginx.ingress.kubernetes.io/fastcgi-params-configmap", kind: "ConfigMap", form: slashed}.read},
 	}
 	for _, key := range []string{"ingress.kubernetes.io/auth-secret", "nginx.ingress.kubernetes.io/auth-secret", "nginx.ingress.kubernetes.io/auth-tls-secret"} {

@@ -6,6 +6,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
+	"github.com/release-fn/release-fn/schema"
 )
 
 // This file finds the selectors that a change has left with nothing to choose.
@@ -42,10 +43,13 @@ func (s *Set) brokenSelector(input *Set, i int) (breaks []Break) {
 			continue
 		}
 		target, was := first.member, found(port)
-		if was != nil {
+		switch {
+		case was != nil:
 			target = was.member
-		} else if slices.Contains(portNamesUsedBy(before), port) {
+		case slices.Contains(portNamesUsedBy(before), port):
 			continue
+		case !isCore(object, "Service") && schema.NearMiss(port, first.portNames()) == "":
+			continue // it may be that of an injected sidecar, or of something outside the input
 		}
 		t, _ := kube.ForKind(tree.At[string](object, "apiVersion"), tree.At[string](object, "kind"))
 		path, _ := tree.ListKeys{}.Keyed(named.path, object, t)

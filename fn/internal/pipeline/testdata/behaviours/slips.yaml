@@ -101,12 +101,12 @@
   want: {HorizontalPodAutoscaler/a/spec/metrics/0/resource/target/averageValue: 1}
 - name: what is no container image stays
   input: |
-    {apiVersion: example.com/v1, kind: App, metadata: {name: a}, spec: {volume: {rbd: {image: disk}}, chart: {registry: a.io, image: b/c},
+    {apiVersion: example.com/v1, kind: App, metadata: {name: a}, spec: {volume: {rbd: {image: disk}}, chartImage: {registry: a.io, image: b/c},
      containers: [{name: a, image: web, args: ['--on=topology.kubernetes.io/zone:eu']}]}}
   mutations: [{type: strategicMergePatch, at: images, inline: 'registry: mirror.example.com'}]
   want:
     App/a/spec/volume/rbd/image: disk
-    App/a/spec/chart/image: b/c
+    App/a/spec/chartImage/image: b/c
     App/a/spec/containers/0/args/0: --on=topology.kubernetes.io/zone:eu
     App/a/spec/containers/0/image: mirror.example.com/library/web
 - name: create replaces an object that kustomize has renamed
@@ -120,3 +120,46 @@
     data: {a: old}
   mutations: [{type: create, ifExists: replace, inline: '{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {a: new}}'}]
   want: {ConfigMap/eu-settings/data/a: new, ConfigMap/eu-settings/metadata/namespace: shop}
+- name: append keeps all the values of a flag
+  input: *pod
+  mutations: [{type: strategicMergePatch, at: containers, inline: 'args: [{$patch: append}, --rename, a, eu, --bucket, eu]'}]
+  want: {Pod/web/spec/containers/0/args: [--bucket, eu, --set, a=1, --rename, a, eu]}
+- name: an empty list that is written for another key
+  input: *pod
+  spec: {values: {none: []}}
+  mutations: [{type: goTemplate, target: {kind: Pod}, inline: 'spec: {volumes: [], tolerations: {{ toJson .values.none }}}'}]
+  error: 'loses [key=gpu]'
+- name: an empty list that an operation prints
+  input: *pod
+  spec: {values: {none: []}}
+  mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: add, path: /spec/tolerations, value: '{{ toJson .values.none }}'}]}]
+  error: 'loses [key=gpu]'
+- name: a version keeps its last zero
+  input: &app |
+    {apiVersion: example.com/v1, kind: App, metadata: {name: a}, spec: {tag: 1.9, appVersion: 1, groups: [{rules: [{alert: A}]}, {rules: [{alert: B}]}]}}
+  mutations:
+  - {type: jsonPatch, patches: [{op: replace, path: /spec/tag, value: '{{ "1.10" }}'}]}
+  - {type: goTemplate, inline: 'spec: {appVersion: {{ "2.0" }}}'}
+  want: {App/a/spec/tag: "1.10", App/a/spec/appVersion: "2.0"}
+- name: a match in one of the lists
+  input: *app
+  mutations: [{type: jsonPatch, patches: [{op: add, path: '/spec/groups/*/rules/*[alert=B]/for', value: 5m}]}]
+  want: {App/a/spec/groups/0/rules/0/for: (absent), App/a/spec/groups/1/rules/0/for: 5m}
+- name: a match in none of them
+  input: *app
+  mutations: [{type: jsonPatch, patches: [{op: add, path: '/spec/groups/*/rules/*[alert=C]/for', value: 5m}]}]
+  error: not found
+- name: a condition that YAML has emptied
+  mutations: [{type: syncWave, target: {when: ""}, waveStrategy: {wave: 1}}]
+  error: starts with ! needs quotes
+- name: a new monitor may name the port of a sidecar
+  input: '{apiVersion: v1, kind: Pod, metadata: {name: a, labels: {app: a}}, spec: {containers: [{name: a, image: a}]}}'
+  mutations:
+  - type: create
+    inline: '{apiVersion: monitoring.coreos.com/v1, kind: PodMonitor, metadata: {name: a}, spec: {selector: {matchLabels: {app: a}}, podMetricsEndpoints: [{port: proxy}]}}'
+  want: {PodMonitor/a/spec/podMetricsEndpoints/0/port: proxy}
+- name: an alias under the name that kustomize took away
+  input: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: eu-a, annotations: {internal.config.kubernetes.io/previousNames: a, internal.config.kubernetes.io/previousNamespaces: default}}}
+  mutations: [{type: create, inline: '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: new}}'}]
+  want: {ConfigMap/a/data/a: new, ConfigMap/eu-a/data: (absent)}
