@@ -59,7 +59,7 @@ var defaults = map[string]map[string]string{
 	"DownwardAPIVolumeSource":   {"defaultMode": "420"},
 	"PersistentVolumeClaimSpec": {"volumeMode": "Filesystem"},
 	"PodSpec":                   {"dnsPolicy": "ClusterFirst", "restartPolicy": "Always", "schedulerName": "default-scheduler", "terminationGracePeriodSeconds": "30"},
-	"ServiceSpec":               {"type": "ClusterIP", "sessionAffinity": "None", "internalTrafficPolicy": "Cluster", "externalTrafficPolicy": "Cluster"},
+	"ServiceSpec":               {"type": "ClusterIP", "sessionAffinity": "None", "internalTrafficPolicy": "Cluster", "externalTrafficPolicy": "Cluster", "allocateLoadBalancerNodePorts": "true"},
 	"DeploymentSpec":            {"progressDeadlineSeconds": "600", "revisionHistoryLimit": "10"},
 	"DeploymentStrategy":        {"type": "RollingUpdate"},
 	"RollingUpdateDeployment":   {"maxSurge": "25%", "maxUnavailable": "25%"},

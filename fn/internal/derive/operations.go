@@ -53,10 +53,13 @@ func (w writer) replaceWhole(path tree.Path, old, now any) tree.Map {
 func (w writer) between(old, now any, t *kube.Type) []any {
 	differ := tree.Differ{NoIndexes: true, Leaves: w.leaves}
 	changes := differ.Diff(old, now, t)
-	ops := w.replacedScalars(changes)
+	ops := append(w.replacedScalars(changes), w.replacedKeys(changes)...)
 	if len(ops) > 0 {
 		old, _ = apply(ops, old, t) // a failure shows when the whole patch is tried
 		changes = differ.Diff(old, now, t)
+	}
+	if !w.force {
+		changes = withWholeCommandLines(changes, old, now)
 	}
 	for _, c := range changes {
 		switch c.Op {

@@ -20,8 +20,9 @@ func (w writer) removeWhole(path tree.Path, old any) tree.Map {
 // remove takes OLD's entries out of a map or keyed list, and then removes that
 // only if it is empty, so that a variant keeps its own entries.
 func (w writer) remove(path tree.Path, old any, t *kube.Type, isElement bool) (ops []any) {
-	_, isList := old.([]any)
-	if w.force || !w.leaves || isElement || tree.IsScalar(old) || !isList && hasSecret(old) {
+	list, isList := old.([]any)
+	hasPlaces := isCommandLine(path) && slices.ContainsFunc(list, func(word any) bool { return !standsAlone(word, list) })
+	if w.force || !w.leaves || isElement || tree.IsScalar(old) || hasPlaces || !isList && hasSecret(old) {
 		return []any{w.removeWhole(path, old)}
 	}
 	var empty any = tree.Map{}
@@ -69,6 +70,28 @@ func (w writer) replacedScalars(changes []tree.Change) (ops []any) {
 			entered[listOf(c)] = slices.Delete(values, i, i+1)
 		}
 		left = unpaired
+	}
+	return ops
+}
+
+// replacedKeys returns a replace where the one element that leaves a list differs in one field from
+// the one that enters it. As a remove and an add, a variant with a third host or port would get both.
+func (w writer) replacedKeys(changes []tree.Change) (ops []any) {
+	byList := map[string][]tree.Change{}
+	for _, c := range changes {
+		if c.InList && !w.force && c.Op != tree.Moved {
+			list := c.Path[:len(c.Path)-1].String()
+			byList[list] = append(byList[list], c)
+		}
+	}
+	for _, list := range tree.Keys(byList) {
+		pair := byList[list]
+		if len(pair) != 2 || tree.IsScalar(pair[0].Old) || tree.IsScalar(pair[1].New) || hasSecret(pair[0].Old) {
+			continue
+		}
+		if len(tree.Differ{}.Diff(pair[0].Old, pair[1].New, nil)) == 1 {
+			ops = append(ops, w.replaceWhole(pair[0].Path, pair[0].Old, pair[1].New))
+		}
 	}
 	return ops
 }
