@@ -70,11 +70,13 @@ func (a *app) deployJob(ctx context.Context, run *pipeline.Result, paths []strin
 		Paths: slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return path == "-" }),
 		Files: slices.DeleteFunc(slices.Clone(first.Input), func(file manifest.File) bool { return file.Name == manifest.Stdin }),
 	}
+	job.Support, job.FilesMustCover = first.Support, run.Plan.NeedsObjects() && len(job.Files) == len(first.Input)
 	if len(first.Input) > 0 || !run.Plan.NeedsObjects() {
 		return job
 	}
-	job.UseManifests = func(files []manifest.File) error {
+	job.UseManifests = func(files []manifest.File, asTheyAre bool) error {
 		second, shown := first, run.Results
+		second.WithInputImages = asTheyAre
 		// The -r files may be in the commit's folder too, and count once.
 		second.Input = slices.DeleteFunc(files, func(file manifest.File) bool {
 			return slices.ContainsFunc(first.Support, func(other manifest.File) bool { return other.Text == file.Text })

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -161,6 +162,24 @@ func TestDeployDoesNotShipOneCommitOnTheScanOfAnother(t *testing.T) {
 	s.release = strings.Replace(s.release, "'}, contextDir", "', ref: "+s.newer+"}, contextDir", 1)
 	s.deploy(t, "", "--timeout", "0", filepath.Join(s.repo, "prod/web.yaml")).require(t, 1, "a checkout at commit "+clean)
 	s.requireSpec(t, manualApp, 0)
+}
+
+func TestDeployJudgesWhatArgoCDApplies(t *testing.T) {
+	const hide = "mutations: [{type: strategicMergePatch, at: images, inline: '{name: web, tag: \"1\"}'}]\n"
+	s := scannedShop(t)
+	s.deploy(t, "", "--timeout", "0", filepath.Join(s.repo, "prod/db.yaml")).require(t, 1, "prod/web.yaml is deployed, but")
+	s.release += hide
+	s.deploy(t, "", "--timeout", "0").require(t, 3, "web:2")
+
+	s = scannedShop(t)
+	local := strings.Replace(podOf("web:2"), "metadata: {", "metadata: {annotations: {config.kubernetes.io/local-config: 'true'}, ", 1)
+	gittest.Commit(t, s.repo, map[string]string{"prod/web.yaml": local})
+	s.deploy(t, "", "--timeout", "0").require(t, 3, "web:2")
+
+	s = scannedShop(t)
+	s.Server = argocdtest.New(t, s.fill(`{"source":{"repoURL":"REPO","plugin":{"name":"release-fn"}}}`))
+	s.release = regexp.MustCompile(`cluster: [^,]+`).ReplaceAllString(s.release, "cluster: "+s.URL) + hide
+	s.deploy(t, "", "--timeout", "0").require(t, 0, "state: Released")
 }
 
 func TestDeployAsksForManifestsThatNeedRendering(t *testing.T) {

@@ -19,6 +19,8 @@ type Pin struct {
 	Revision, Path string
 	// RefOnly marks a source that only lends files, such as a chart's values, to the others.
 	RefOnly bool
+	// HasPlugin marks one that a plugin renders, which may be release-fn.
+	HasPlugin bool
 
 	index               int
 	pointer, repository string
@@ -40,7 +42,8 @@ func (s State) pins() (pins []Pin) {
 		field := func(name string) string { return tree.At[string](source, name) }
 		pin := Pin{
 			Revision: field("targetRevision"), Path: field("path"), RefOnly: field("ref") != "" && field("path") == "",
-			index: i, pointer: "/spec/source", repository: field("repoURL"), isChart: field("chart") != "",
+			HasPlugin: tree.Get(source, "plugin") != nil,
+			index:     i, pointer: "/spec/source", repository: field("repoURL"), isChart: field("chart") != "",
 		}
 		if len(s.Spec.Sources) > 0 {
 			pin.pointer = fmt.Sprint("/spec/sources/", i)

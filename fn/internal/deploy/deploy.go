@@ -48,8 +48,12 @@ type Job struct {
 	// Paths are the files and folders that the caller named as manifests, and Files those that were read.
 	Paths []string
 	Files []manifest.File
-	// UseManifests is set if a gate needs objects and none were given. It gets those of the commit.
-	UseManifests func([]manifest.File) error
+	// Support are the -r files, and FilesMustCover says that a gate judges Files and nothing else.
+	Support        []manifest.File
+	FilesMustCover bool
+	// UseManifests is set if a gate needs objects and none were given. It gets those of the
+	// commit, and whether Argo CD applies any of them as they are, without the Release's mutations.
+	UseManifests func(files []manifest.File, asTheyAre bool) error
 	// WaitForGates gives the phase Ready only if every gate passed.
 	WaitForGates func() (gate.Status, error)
 }
@@ -74,6 +78,10 @@ func Run(ctx context.Context, job Job) (gate.Status, error) {
 	status.SHA, status.Previous = d.to.Commit, d.change.From[0].Target()
 	if err != nil || status.Phase != gate.Ready {
 		return status, err
+	}
+	if d.DryRun && d.change.Empty() {
+		d.Say("Dry run: application %s is already set to the commit.", d.app)
+		return status, nil
 	}
 	if d.DryRun {
 		d.Say("Dry run: would change application %s: %s.", d.app, d.change)

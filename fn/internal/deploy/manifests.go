@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/argocd"
 	"github.com/release-fn/release-fn/fn/internal/git"
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -37,7 +38,7 @@ func (d *deployment) readManifests(ctx context.Context) error {
 		return err
 	}
 	d.Say("Read the manifests from the commit.")
-	return d.UseManifests(files)
+	return d.UseManifests(files, slices.ContainsFunc(d.change.To, func(pin argocd.Pin) bool { return !pin.HasPlugin }))
 }
 
 // readPlain reads the files that hold objects, and fails if a tool would have to render any.

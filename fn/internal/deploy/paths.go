@@ -74,7 +74,54 @@ func (d *deployment) checkWorkingCopy(ctx context.Context, root git.WorkingCopy,
 	if changed != "" {
 		return fmt.Errorf("%s in the checkout %s, so the gates would not judge commit %s; undo that, %s", changed, root, d.to.Commit, remedy)
 	}
+	if err != nil || !d.FilesMustCover || len(g.files) < len(d.Files) {
+		return err
+	}
+	unread, err := d.firstUnread(g, snapshot)
+	if unread != "" {
+		return fmt.Errorf("%s is deployed, but is not among the manifests that the gates would judge; give it too, %s", unread, remedy)
+	}
 	return err
+}
+
+// firstUnread names a plain manifest that is shipped and was not given, or returns "". A given file
+// that is not committed may be the rendering of them all.
+func (d *deployment) firstUnread(g *given, snapshot *git.Snapshot) (string, error) {
+	all, err := snapshot.List("")
+	committed := 0
+	for _, entry := range all {
+		if _, wasRead := g.files[entry.Name]; wasRead {
+			committed++
+		}
+	}
+	shipped := slices.DeleteFunc(slices.Clone(all), func(entry git.Entry) bool { return !d.ships(entry.Name) })
+	if committed < len(g.files) || slices.ContainsFunc(shipped, func(entry git.Entry) bool { return needsTool(entry) != "" }) {
+		return "", err
+	}
+	for _, entry := range shipped {
+		_, wasRead := g.files[entry.Name]
+		if wasRead || !isManifest(entry.Name) {
+			continue
+		}
+		file, err := snapshot.Read(entry.Name)
+		if err != nil {
+			return "", err
+		}
+		isSupport := slices.ContainsFunc(d.Support, func(other manifest.File) bool { return sameText(file, other) })
+		if !isSupport && mayHoldObjects(file) {
+			return entry.Name, nil
+		}
+	}
+	return "", err
+}
+
+func (d *deployment) ships(name string) bool {
+	return slices.ContainsFunc(d.change.To, func(pin argocd.Pin) bool { return !pin.RefOnly && within(pin.Path, name) })
+}
+
+// sameText allows for the line ends that Git gives a checkout on Windows.
+func sameText(a, b manifest.File) bool {
+	return strings.ReplaceAll(a.Text, "\r\n", "\n") == strings.ReplaceAll(b.Text, "\r\n", "\n")
 }
 
 // isOfRepository reports whether a working copy is the repository, or has it as a remote.
@@ -106,7 +153,7 @@ func (d *deployment) firstChange(root git.WorkingCopy, g *given, snapshot *git.S
 			if err != nil {
 				return "", err
 			}
-			if strings.ReplaceAll(file.Text, "\r\n", "\n") != strings.ReplaceAll(original.Text, "\r\n", "\n") {
+			if !sameText(file, original) {
 				return entry.Name + " has uncommitted changes", nil
 			}
 		}
@@ -118,8 +165,7 @@ func (d *deployment) firstChange(root git.WorkingCopy, g *given, snapshot *git.S
 		}
 	}
 	for _, name := range tree.Keys(g.files) {
-		shipped := slices.ContainsFunc(d.change.To, func(pin argocd.Pin) bool { return !pin.RefOnly && within(pin.Path, name) })
-		if shipped && !committed[name] && !slices.Contains(g.paths, name) {
+		if d.ships(name) && !committed[name] && !slices.Contains(g.paths, name) {
 			return name + " is not committed", nil
 		}
 	}

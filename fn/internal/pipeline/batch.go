@@ -180,6 +180,9 @@ func (b *batch) take(outcome mutation.Outcome) tree.Map {
 		visible, _ := krm.Hide(outcome.Value)
 		b.digests = append(b.digests, fmt.Sprintf("%x\n", sha256.Sum256([]byte(tree.JSON(visible)))))
 	}
+	if b.needsImages && b.outputs.WithInputImages && outcome.Write == nil {
+		b.images = gate.AppendImages(b.images, nil, source.Value, report.Public)
+	}
 	if b.needsImages && !local {
 		if outcome.Write != nil {
 			source.Value = nil // it had no image before

@@ -19,6 +19,8 @@ import (
 // Outputs say what a run is to gather beside its edits. Each costs time or memory.
 type Outputs struct {
 	WithDigest, WithEffects, WithOutcomes, WithObjects bool
+	// WithInputImages has the gates judge the images of every object as it came in, too.
+	WithInputImages bool
 }
 
 // Rendered is one object of the output.
