@@ -30,8 +30,8 @@ func (a *app) save(results report.Results) report.Results {
 	switch {
 	case stream != nil:
 		_, err = io.WriteString(stream, resultsDocument(results)) // replacing its file would lose the rest of the stream
-	case errors.Is(exitOf(results), exitFailed) && mayBeASource(a.results):
-		err = fmt.Errorf("%s holds something else, and may be a source that this run did not get to read; name another file", a.results)
+	case holdsSomethingElse(a.results, errors.Is(exitOf(results), exitFailed)):
+		err = fmt.Errorf("%s holds something else, such as a manifest or a source; name another file", a.results)
 	default:
 		err = writeFile(a.results, resultsDocument(results))
 	}
@@ -41,14 +41,15 @@ func (a *app) save(results report.Results) report.Results {
 	return nil
 }
 
-// mayBeASource reports whether a regular file holds something with structure, other than results.
-func mayBeASource(name string) bool {
+// holdsSomethingElse reports whether a regular file holds a manifest. After a failure, anything
+// with structure counts but results, since it may be a source that the run did not get to read.
+func holdsSomethingElse(name string, failed bool) bool {
 	info, err := os.Stat(name)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > report.MaxObject {
 		return false
 	}
 	data, _ := os.ReadFile(name) // what cannot be read is no source
-	return !bytes.HasPrefix(data, []byte("results:")) && bytes.ContainsAny(data, ":[")
+	return !bytes.HasPrefix(data, []byte("results:")) && (failed && bytes.ContainsAny(data, ":[") || bytes.Contains(data, []byte("apiVersion")))
 }
 
 // streamTo returns stdout or stderr if it goes to the named file, and else nil.
