@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
@@ -73,6 +74,8 @@ type Expression struct {
 	adaptation
 	program cel.Program
 	output  types.Kind
+	// values are the last that it was given, and the same without nulls. They may be large, and are the same for every object.
+	values atomic.Pointer[[2]any]
 }
 
 // CompileCEL compiles an expression over some top-level names. start is where
@@ -124,9 +127,7 @@ func (e *Expression) MayBeMap() bool {
 // Evaluate returns the expression's value. A loop ends early if ctx does, but
 // one long call cannot be stopped: the caller must Watch it.
 func (e *Expression) Evaluate(ctx context.Context, variables tree.Map) (any, *report.Fault) {
-	for _, keys := range e.Reads {
-		variables = withoutNulls(variables, keys).(tree.Map)
-	}
+	variables = e.withoutNulls(variables)
 	if others, given := variables[OthersName].(Others); given {
 		variables = tree.With(variables, othersValue{others}, OthersName)
 	}
@@ -143,37 +144,4 @@ func (e *Expression) Evaluate(ctx context.Context, variables tree.Map) (any, *re
 	c := converter{budget: report.MaxBuilt}
 	result := c.value(v, 0)
 	return result, c.fault
-}
-
-// withoutNulls leaves out the null fields on the way along the keys, and all of
-// those under their end. To CEL, as to Kubernetes, a null field is absent.
-func withoutNulls(v any, keys []string) any {
-	switch v := v.(type) {
-	case tree.Map:
-		cleaned := v
-		clean := func(key string, field any, rest []string) {
-			now := withoutNulls(field, rest)
-			if now != nil && tree.Same(now, field) {
-				return
-			}
-			if tree.Same(cleaned, v) {
-				cleaned = tree.Clone(v)
-			}
-			cleaned[key] = now
-			if now == nil {
-				delete(cleaned, key)
-			}
-		}
-		if len(keys) == 0 {
-			for key, field := range v {
-				clean(key, field, nil)
-			}
-		} else if field, present := v[keys[0]]; present {
-			clean(keys[0], field, keys[1:])
-		}
-		return cleaned
-	case []any:
-		return tree.MapList(v, func(element any) any { return withoutNulls(element, nil) })
-	}
-	return v
 }

@@ -19,6 +19,14 @@ type skeletons struct {
 	count             atomic.Int32
 }
 
+// readOutput is one output as patches, and as documents with their text.
+type readOutput struct {
+	patchesOnce, documentsOnce sync.Once
+	patches                    []any
+	err                        error
+	documents                  []*manifest.Document
+}
+
 const mostSkeletons = 64
 
 func (s *skeletons) parse(text string) ([]any, error) {
@@ -30,6 +38,17 @@ func (s *skeletons) parse(text string) ([]any, error) {
 		s.parsed.Store(text, docs)
 	}
 	return docs, err
+}
+
+func (s *skeletons) withText(text string) []*manifest.Document {
+	if docs, ok := s.documents.Load(text); ok {
+		return docs.([]*manifest.Document)
+	}
+	docs, _ := manifest.Documents(manifest.File{Text: text}) // it has been parsed as patches
+	if s.count.Add(1) <= mostSkeletons {
+		s.documents.Store(text, docs)
+	}
+	return docs
 }
 
 // Documents reads the output as YAML, and then puts the printed values into its
@@ -62,27 +81,20 @@ func (o Output) Document(i int, shape kube.Shape, base any) (any, *report.Fault)
 
 // Standalone returns one of those documents as text that holds v, with the template's comments.
 func (o Output) Standalone(i int, v tree.Map, quoting manifest.Quoting) string {
-	cache := &o.template.skeletons
-	docs, found := cache.documents.Load(o.skeleton)
-	if !found {
-		docs, _ = manifest.Documents(manifest.File{Text: o.skeleton}) // it has been parsed as patches
-		if cache.count.Add(1) <= mostSkeletons {
-			cache.documents.Store(o.skeleton, docs)
-		}
-	}
-	if i >= len(docs.([]*manifest.Document)) {
+	o.read.documentsOnce.Do(func() { o.read.documents = o.template.skeletons.withText(o.skeleton) })
+	if i >= len(o.read.documents) {
 		return manifest.Encode(v)
 	}
-	text := docs.([]*manifest.Document)[i].WithQuoting(quoting).Standalone(v)
+	text := o.read.documents[i].WithQuoting(quoting).Standalone(v)
 	// Any marker that is left stands in a comment, which its value must not end.
 	return o.expand(text, func(_, value string) string { return report.Line(value) })
 }
 
 func (o Output) skeletons() ([]any, *report.Fault) {
-	skeletons, err := o.template.skeletons.parse(o.skeleton)
-	e, failed := errors.AsType[*manifest.Error](err)
+	o.read.patchesOnce.Do(func() { o.read.patches, o.read.err = o.template.skeletons.parse(o.skeleton) })
+	e, failed := errors.AsType[*manifest.Error](o.read.err)
 	if !failed {
-		return skeletons, nil
+		return o.read.patches, nil
 	}
 	lines := strings.Split(o.skeleton, "\n")
 	line := o.plain(lines[min(max(e.Line, 1), len(lines))-1])

@@ -129,6 +129,8 @@ type Output struct {
 	template *Template
 	skeleton string
 	printed  []printed
+	// read keeps the documents of the skeleton, so that an output of many is not looked up for each.
+	read *readOutput
 }
 
 // Execute runs the template on a map of the top-level names.
@@ -151,7 +153,7 @@ func (t *Template) Execute(context tree.Map) (Output, *report.Fault) {
 		}
 		return Output{}, report.Faultf("the template failed: %v", tidy(err))
 	}
-	return Output{t, string(r.out), r.printed}, nil
+	return Output{t, string(r.out), r.printed, new(readOutput)}, nil
 }
 
 var errorPrefix = regexp.MustCompile(`(?s)^template: :(\d+)(?::\d+)?: (?:executing ".*?" at <.*?>: )?`)

@@ -4,25 +4,25 @@ import "github.com/release-fn/release-fn/fn/internal/tree"
 
 // blame finds the mutation that last changed a place.
 type blame struct {
-	steps    []Step
-	versions []*tree.Finder
+	steps []Step
+	// versions has the object, or an excerpt of it, before and after each step.
+	versions [][2]*tree.Finder
 }
 
-// at returns the last step that changed the value at a path. If firstAppeared is
-// set, only a step that made or removed the value counts.
-func (b *blame) at(path tree.Path, firstAppeared bool) Step {
+// at returns the mutation that last changed the value at a path. If firstAppeared is
+// set, only one that made or removed the value counts.
+func (b *blame) at(path tree.Path, firstAppeared bool) *Entry {
 	if b.versions == nil {
-		for _, step := range b.steps {
-			b.versions = append(b.versions, tree.NewFinder(step.Before))
+		for _, step := range replay(b.steps, func(int) bool { return true }) {
+			b.versions = append(b.versions, [2]*tree.Finder{tree.NewFinder(step.Before), tree.NewFinder(step.After)})
 		}
-		b.versions = append(b.versions, tree.NewFinder(b.steps[len(b.steps)-1].After))
 	}
 	for i := len(b.steps) - 1; i > 0; i-- {
-		before, had := b.versions[i].Lookup(path)
-		after, has := b.versions[i+1].Lookup(path)
+		before, had := b.versions[i][0].Lookup(path)
+		after, has := b.versions[i][1].Lookup(path)
 		if had != has || !firstAppeared && !tree.Equal(before, after) {
-			return b.steps[i]
+			return b.steps[i].Mutation
 		}
 	}
-	return b.steps[0]
+	return b.steps[0].Mutation
 }

@@ -17,28 +17,26 @@ func (p *Pass) check(s *subject) {
 	if len(found) == 0 {
 		return
 	}
-	steps := unpacked(s.steps)
-	blame := blame{steps: steps}
+	blame := blame{steps: s.steps}
 	keysAfter := map[int]map[string]bool{}
 	isThereAfter := func(step int, f check.Finding) bool {
 		if keysAfter[step] == nil {
 			keysAfter[step] = map[string]bool{}
-			for _, then := range p.checker.Changes(before, steps[step].After) {
+			for _, then := range p.checker.Changes(before, versionAfter(s.steps, step)) {
 				keysAfter[step][then.Key] = true
 			}
 		}
 		return keysAfter[step][f.Key]
 	}
 	for _, f := range found {
-		step := blame.at(f.Path, f.Misplaced)
+		by := blame.at(f.Path, f.Misplaced)
 		if f.Relational {
 			// A mount that was right can lose its volume to a later mutation.
-			last := len(steps) - 1
-			first := sort.Search(last, func(i int) bool { return isThereAfter(i, f) })
-			step = steps[first]
+			first := sort.Search(len(s.steps)-1, func(i int) bool { return isThereAfter(i, f) })
+			by = s.steps[first].Mutation
 		}
-		if !step.Mutation.allows(f.ID) {
-			s.say(step.Mutation.Label, f.Fault, report.Public)
+		if !by.allows(f.ID) {
+			s.say(by.Label, f.Fault, report.Public)
 		}
 	}
 }

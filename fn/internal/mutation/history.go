@@ -52,6 +52,14 @@ func replay(steps []Step, excerptWillDo func(i int) bool) iter.Seq2[int, Step] {
 	}
 }
 
+// versionAfter returns the whole object as one of its steps left it.
+func versionAfter(steps []Step, last int) (value tree.Map) {
+	for _, step := range replay(steps[:last+1], func(i int) bool { return i < last }) {
+		value = step.After
+	}
+	return value
+}
+
 // unpacked returns the steps, each with the whole object as its Before and After.
 func unpacked(steps []Step) []Step {
 	if len(steps) <= wholeSteps {

@@ -23,8 +23,8 @@ type snapshot struct {
 	members []reference.Member
 	steps   [][]Step
 
-	// These hold a func() sighting for each member and for each kind that has been read.
-	byMember, byKind sync.Map
+	// These hold a func() sighting for each member and each kind that has been read, and each member that has been hashed.
+	byMember, byKind, hashes sync.Map
 }
 
 // sighting is what a template or expression gets of other objects, and whether a Secret's values may be in it.
@@ -164,8 +164,11 @@ func (o others) ConfigHash(object tree.Map) string {
 		owner = o.scope.value
 	}
 	for _, i := range o.ConfigOf(owner, object) {
-		config := o.members[i].Value
-		_, _ = fmt.Fprintln(hash, tree.JSON([]any{config["kind"], config["data"], config["binaryData"], config["stringData"]})) // a hash takes any write
+		own := once(&o.hashes, i, func() sighting {
+			config := o.members[i].Value
+			return sighting{value: sha256.Sum256([]byte(tree.JSON([]any{config["kind"], config["data"], config["binaryData"], config["stringData"]})))}
+		})
+		_, _ = fmt.Fprintf(hash, "%x\n", own.value) // a hash takes any write
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -48,8 +48,8 @@ func (s *subject) changesAgain() report.Results {
 		// A null that was copied in with a new element, and is now merged away, means nothing.
 		i := slices.IndexFunc(changes, func(c tree.Change) bool { return c.Op != tree.Removed || c.Old != nil })
 		if i >= 0 {
-			step := (&blame{steps: unpacked(s.steps)}).at(changes[i].Path, false)
-			s.say(step.Mutation.Label, report.Faultf("this would change again").Under(changes[i].Path...), report.Public)
+			by := (&blame{steps: s.steps}).at(changes[i].Path, false)
+			s.say(by.Label, report.Faultf("this would change again").Under(changes[i].Path...), report.Public)
 		}
 	}
 	return onSecondRun(s.results)
