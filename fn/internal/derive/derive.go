@@ -4,12 +4,9 @@ package derive
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
-	"github.com/release-fn/release-fn/fn/internal/pattern"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -104,11 +101,18 @@ func (c comparison) styles(now []object) []style {
 func (c comparison) draft(s style) (d draft, results report.Results) {
 	mutations := append([]any{}, s.images.mutations()...)
 	d.changes = map[report.Ref]change{}
+	addedKinds := map[string]bool{}
+	for _, o := range c.added {
+		addedKinds[o.ref.Kind] = true
+	}
 	for _, p := range c.pairs {
 		if tree.Equal(p.old.value, p.now.value) {
 			continue
 		}
 		p.old = s.images.apply(p.old)
+		if p.now.value == nil && addedKinds[p.old.ref.Kind] {
+			mutations = append(mutations, c.guardOfRename(p)...)
+		}
 		m := c.mutationFor(p)
 		if m != nil {
 			mutations = append(mutations, m)
@@ -131,63 +135,4 @@ func (c comparison) draft(s style) (d draft, results report.Results) {
 		d.release["spec"] = tree.Map{"followReferences": false}
 	}
 	return d, results
-}
-
-// mutationFor returns the mutation that changes or deletes an object, or nil if it needs none.
-func (c comparison) mutationFor(p pair) tree.Map {
-	if tree.Equal(p.old.value, p.now.value) {
-		return nil
-	}
-	m := tree.Map{"target": target(p, c.namesakes[kindAndName(p.old.ref)])}
-	if p.now.value == nil {
-		m["type"], m["inline"] = schema.StrategicMerge, []any{"$patch: delete"}
-		m["optional"] = true // a second run finds it gone
-		return m
-	}
-	m["type"], m["patches"] = schema.JSONPatch, operations(p.old, p.now, c.Force)
-	if strings.Contains(tree.JSON(m["patches"]), "{{") {
-		m["template"] = false
-	}
-	return m
-}
-
-// creation returns the mutation that adds an object. A variant's own object of that identity is a conflict.
-func (c comparison) creation(o object) tree.Map {
-	text := manifest.Encode(o.value)
-	m := tree.Map{"type": schema.Create, "inline": []any{text}}
-	if strings.Contains(text, "{{") {
-		m["template"] = false
-	}
-	if c.Force {
-		m["ifExists"] = "replace"
-	}
-	return m
-}
-
-// target names the group and namespace only where they tell the object from its
-// namesakes, so that it also fits a variant in another namespace.
-func target(p pair, namesakes []object) tree.Map {
-	ref := p.old.ref
-	exactly := func(text string) string {
-		if text == "" {
-			return "^$"
-		} else if pattern.IsLiteral(text) {
-			return text
-		}
-		return regexp.QuoteMeta(text)
-	}
-	t := tree.Map{"kind": exactly(ref.Kind), "name": exactly(ref.Name)}
-	for _, o := range namesakes {
-		if group := ref.Identity().APIVersion; o.ref.Identity().APIVersion != group {
-			t["group"] = strings.Replace(exactly(group), "^$", "core", 1)
-		}
-		if o.ref.Namespace != ref.Namespace {
-			t["namespace"] = exactly(ref.Namespace)
-		}
-	}
-	if t["namespace"] != nil && p.moves() {
-		// A second run finds the object in its new namespace.
-		t["namespace"] = "(" + regexp.QuoteMeta(ref.Namespace) + "|" + regexp.QuoteMeta(p.now.ref.Namespace) + ")"
-	}
-	return t
 }

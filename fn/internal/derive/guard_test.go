@@ -92,3 +92,13 @@ func TestTheReleaseAllowsWhatItNeeds(t *testing.T) {
 	require.NoError(t, err)
 	require.Contains(t, release, "allow:\n  - repeated-key")
 }
+
+func TestARenameDoesNotDropAVariantsValues(t *testing.T) {
+	config := func(name, value string) []manifest.File {
+		return []manifest.File{{Text: "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}, data: {a: " + value + "}}\n"}}
+	}
+	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, config("old", "base"), config("new", "base"))
+	require.NoError(t, err)
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: config("old", "own")}})
+	require.ErrorContains(t, run.Results, "the test failed")
+}

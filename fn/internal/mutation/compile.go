@@ -39,6 +39,8 @@ type rule struct {
 	at       string
 	optional bool
 	steps    []step
+	// runsOnce is set for a create with no target, which matches no object.
+	runsOnce bool
 	// choosy rules match only where a step says that it applied.
 	choosy bool
 	// containers are those that its written documents name, each of which must be found.
@@ -83,7 +85,7 @@ const sourcesAtOnce = 8
 // reads its sources. The program is of no use if the results hold an error.
 func Compile(ctx context.Context, release *krm.Release, sources source.Scope, options Options) (*Program, report.Results) {
 	p := &Program{release: release, inPlace: options.InPlace}
-	flat := flattener{options: options}
+	flat := flattener{options: options, sources: map[manifest.File]*krm.Catalog{}}
 	top := enclosure{place: place{release.Object, nil, sources}, allowed: release.Spec.Allow}
 	if options.Probe != nil {
 		flat.entries = []*Entry{options.Probe.entry(top.place)}
@@ -179,7 +181,7 @@ func (c *compiler) compile(ctx context.Context) {
 	case schema.SyncWave:
 		main.steps = c.syncWave()
 	case schema.Create:
-		main.steps = c.create(ctx)
+		main.steps, main.runsOnce = c.create(ctx), c.Target == nil
 	case schema.Assert:
 		main.steps = c.assert(ctx)
 	}

@@ -27,6 +27,8 @@ type flattener struct {
 	reads   expr.Reads
 	results report.Results
 	visited int
+	// sources holds the objects of each source that has been read, since one may hold many sets.
+	sources map[manifest.File]*krm.Catalog
 }
 
 // enclosure is a Release or a MutationSet, and what the entries that led to it pass on.
@@ -37,7 +39,7 @@ type enclosure struct {
 	off, optional bool
 	// sets are the names of the sets on the way, and beside the objects of the source that held the last.
 	sets   []string
-	beside []krm.Object
+	beside *krm.Catalog
 }
 
 // CheckSet returns the faults of a MutationSet by itself, with its default values.
@@ -125,7 +127,7 @@ func (f *flattener) extend(ctx context.Context, v *validation, inner enclosure, 
 			v.failf(tree.Path{field}, "an entry that extends a set has no such field; it takes %s", strings.Join(own, ", "))
 		}
 	}
-	o, found := findSet(ctx, v, &inner, m)
+	o, found := f.findSet(ctx, v, &inner, m)
 	if !found {
 		return
 	}
@@ -157,12 +159,14 @@ func (f *flattener) extend(ctx context.Context, v *validation, inner enclosure, 
 }
 
 // findSet also gives the enclosure the scope of the set's own sources.
-func findSet(ctx context.Context, v *validation, inner *enclosure, m schema.Mutation) (krm.Object, bool) {
+func (f *flattener) findSet(ctx context.Context, v *validation, inner *enclosure, m schema.Mutation) (krm.Object, bool) {
 	if m.From != nil {
-		return readSet(ctx, v, inner, m)
+		return f.readSet(ctx, v, inner, m)
 	}
-	if o, err := krm.NewCatalog(inner.beside, nil).Find("MutationSet", "", m.Extend); err == nil {
-		return o, true
+	if inner.beside != nil {
+		if o, err := inner.beside.Find("MutationSet", "", m.Extend); err == nil {
+			return o, true
+		}
 	}
 	o, err := v.sources.Catalog.Find("MutationSet", v.sources.Namespace, m.Extend)
 	if err != nil && (!v.options.Partial || !errors.Is(err, krm.ErrNotFound)) {
@@ -174,7 +178,7 @@ func findSet(ctx context.Context, v *validation, inner *enclosure, m schema.Muta
 	return o, err == nil
 }
 
-func readSet(ctx context.Context, v *validation, inner *enclosure, m schema.Mutation) (krm.Object, bool) {
+func (f *flattener) readSet(ctx context.Context, v *validation, inner *enclosure, m schema.Mutation) (krm.Object, bool) {
 	if m.From.Kind == "Secret" {
 		v.failf(tree.Path{"from"}, "messages quote a MutationSet, so it cannot be in a Secret; its mutations may read from one")
 		return krm.Object{}, false
@@ -183,17 +187,29 @@ func readSet(ctx context.Context, v *validation, inner *enclosure, m schema.Muta
 	if !ok {
 		return krm.Object{}, false
 	}
-	docs, err := manifest.Objects(t.File)
-	inner.sources, inner.beside = v.sources.Inside(*m.From), nil
-	for _, doc := range docs {
-		inner.beside = append(inner.beside, krm.Objects(doc)...)
-	}
 	var o krm.Object
+	catalog, err := f.catalogOf(t.File)
 	if err == nil {
-		o, err = krm.NewCatalog(inner.beside, nil).Find("MutationSet", "", m.Extend)
+		o, err = catalog.Find("MutationSet", "", m.Extend)
 	}
 	if err != nil {
 		v.fail(t, err)
 	}
+	inner.sources, inner.beside = v.sources.Inside(*m.From), catalog
 	return o, err == nil
+}
+
+func (f *flattener) catalogOf(file manifest.File) (*krm.Catalog, error) {
+	if f.sources[file] == nil {
+		docs, err := manifest.Objects(file)
+		if err != nil {
+			return nil, err
+		}
+		var objects []krm.Object
+		for _, doc := range docs {
+			objects = append(objects, krm.Objects(doc)...)
+		}
+		f.sources[file] = krm.NewCatalog(objects, nil)
+	}
+	return f.sources[file], nil
 }

@@ -57,6 +57,9 @@ func newIndex(rules []*rule) index {
 		}
 	}
 	for i, r := range rules {
+		if r.runsOnce {
+			continue
+		}
 		h := r.target.header()
 		var best []clue
 		fewest := headerUses[h]

@@ -11,20 +11,25 @@ import (
 // create runs rule i, which is a create, and adds its objects to the set.
 func (set *wholeSet) create(i int) {
 	p, r := set.pass, set.pass.rules[i]
-	matches := set.inOrder()
-	if r.mutation.Target == nil {
-		matches = []*subject{set.end}
+	matches := []*subject{set.end}
+	if r.runsOnce {
 		p.applyRule(i, set.end)
 	} else {
+		matches = set.inOrder()
 		set.each(matches, func(s *subject) { p.mutate(s, i, i+1) })
 	}
+	defines := false
 	for _, match := range matches {
 		for _, o := range match.proposed {
+			defines = defines || o.value["kind"] == "CustomResourceDefinition"
 			if !set.join(o, match, r.mutation) {
 				p.failed[i].Store(true)
 			}
 		}
 		match.proposed = nil
+	}
+	if defines {
+		set.noteDefinitions()
 	}
 }
 

@@ -34,7 +34,7 @@ func (set *wholeSet) repeat() {
 	kept = append(kept, set.end)
 	for i, again := range append(given, second.end) {
 		for _, created := range again.followers {
-			again.say(created.steps[0].Mutation.Label, report.Faultf("this would create %v", created.shownRef().String()), report.Public)
+			again.say(created.steps[0].Mutation.Label, report.Faultf("this would create %v again, as it does if a later mutation renames or moves that object", created.shownRef().String()), report.Public)
 		}
 		kept[i].results = append(kept[i].results, again.changesAgain()...)
 	}

@@ -93,8 +93,8 @@ func (set *wholeSet) mutate() (done bool) {
 		} else {
 			set.each(set.inOrder(), func(s *subject) { p.mutate(s, stage.from, stage.to) })
 			set.holders = nil
+			set.noteDefinitions()
 		}
-		set.noteDefinitions()
 		if p.hasFailed() || p.ctx.Err() != nil {
 			return false
 		}
