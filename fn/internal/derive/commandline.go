@@ -16,9 +16,10 @@ func isCommandLine(path tree.Path) bool {
 	return key == "command" || strings.HasSuffix(key, "args")
 }
 
+func isFlag(word any) bool { return strings.HasPrefix(tree.At[string](word), "-") }
+
 // standsAlone reports whether a word of a command line is a flag that has no value after it.
 func standsAlone(word any, line []any) bool {
-	isFlag := func(v any) bool { return strings.HasPrefix(tree.At[string](v), "-") }
 	next := slices.IndexFunc(line, func(v any) bool { return tree.Equal(v, word) }) + 1
 	return isFlag(word) && (strings.Contains(tree.Text(word), "=") || next == len(line) || isFlag(line[next]))
 }

@@ -2,7 +2,6 @@ package derive
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -26,18 +25,13 @@ func (c comparison) mutationFor(p pair) tree.Map {
 	return withoutTemplates(m, tree.JSON(m["patches"]))
 }
 
-// guardOfRename returns a mutation that tests an object's content before it is deleted. NEW adds one of
+// guardOfRename returns a mutation that tests an object before it is deleted. NEW adds one of
 // its kind, which may be the same under another name, and would then replace a variant's own values.
 func (c comparison) guardOfRename(p pair) []any {
-	var tests []any
-	for _, key := range tree.Keys(p.old.value) {
-		if !slices.Contains([]string{"apiVersion", "kind", "metadata", "status"}, key) {
-			tests = append(tests, tree.With(operation("test", tree.Path{key}), p.old.value[key], "value"))
-		}
-	}
-	if c.Force || tests == nil || p.old.ref.Kind == "Secret" || hasSecret(p.old.value) {
+	if c.Force || !c.WithSecrets && (p.old.ref.Kind == "Secret" || hasSecret(p.old.value)) {
 		return nil
 	}
+	tests := []any{tree.With(operation("test", nil), p.old.value, "value")}
 	guard := tree.Map{"type": schema.JSONPatch, "target": target(p, c.namesakes[kindAndName(p.old.ref)]), "optional": true, "patches": tests}
 	return []any{withoutTemplates(guard, tree.JSON(tests))}
 }

@@ -21,7 +21,7 @@ func (w writer) removeWhole(path tree.Path, old any) tree.Map {
 // only if it is empty, so that a variant keeps its own entries.
 func (w writer) remove(path tree.Path, old any, t *kube.Type, isElement bool) (ops []any) {
 	list, isList := old.([]any)
-	hasPlaces := isCommandLine(path) && slices.ContainsFunc(list, func(word any) bool { return !standsAlone(word, list) })
+	hasPlaces := isCommandLine(path) && slices.ContainsFunc(list, func(word any) bool { return tree.IsScalar(word) && !standsAlone(word, list) })
 	if w.force || !w.leaves || isElement || tree.IsScalar(old) || hasPlaces || !isList && hasSecret(old) {
 		return []any{w.removeWhole(path, old)}
 	}
@@ -50,6 +50,7 @@ func (w writer) replacedScalars(changes []tree.Change) (ops []any) {
 	listOf := func(c tree.Change) string { return c.Path[:len(c.Path)-1].String() }
 	for _, c := range changes {
 		switch {
+		case c.InList && isCommandLine(c.Path[:len(c.Path)-1]) && !isFlag(c.Old) && !isFlag(c.New): // it has only its place
 		case c.InList && c.Op == tree.Removed && tree.IsScalar(c.Old):
 			left = append(left, c)
 		case c.InList && c.Op == tree.Added && tree.IsScalar(c.New):
@@ -90,7 +91,8 @@ func (w writer) replacedKeys(changes []tree.Change) (ops []any) {
 			continue
 		}
 		if len(tree.Differ{}.Diff(pair[0].Old, pair[1].New, nil)) == 1 {
-			ops = append(ops, w.replaceWhole(pair[0].Path, pair[0].Old, pair[1].New))
+			ops = append(ops, w.replaceWhole(pair[0].Path, pair[0].Old, pair[1].New),
+				tree.With(operation("test", pair[1].Path), pair[1].New, "value")) // which fails if a variant had that key too
 		}
 	}
 	return ops

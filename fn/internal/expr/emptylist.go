@@ -3,6 +3,7 @@ package expr
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"text/template/parse"
 
 	"cel.dev/cel-go/common/ast"
@@ -23,7 +24,7 @@ func (o Output) WritesEmptyList(key string) bool {
 func hasEmptyList(v any, key string) bool {
 	for name, child := range tree.At[tree.Map](v) {
 		list, isList := child.([]any)
-		if name == key && isList && len(list) == 0 || hasEmptyList(child, key) {
+		if (name == key || strings.Contains(name, markerOpen)) && isList && len(list) == 0 || hasEmptyList(child, key) {
 			return true
 		}
 	}
@@ -47,12 +48,18 @@ func openedLists(list *parse.ListNode) (keys []string) {
 			branch = &node.BranchNode
 		case *parse.WithNode:
 			branch = &node.BranchNode
+		case *parse.TemplateNode:
+			branch = &parse.BranchNode{}
 		}
 		if branch == nil {
 			continue
 		}
 		keys = slices.Concat(keys, openedLists(branch.List), openedLists(branch.ElseList))
-		line, opens := bytes.CutSuffix(bytes.TrimSpace(before), []byte("["))
+		line := bytes.TrimSpace(before)
+		if comment := bytes.LastIndex(line, []byte(" #")); comment > bytes.LastIndexByte(line, '\n') {
+			line = bytes.TrimSpace(line[:comment])
+		}
+		line, opens := bytes.CutSuffix(line, []byte("["))
 		if opens {
 			line = bytes.TrimRight(line, ":'\" \r\n")
 			keys = append(keys, string(line[bytes.LastIndexAny(line, " \n{,'\"")+1:]))

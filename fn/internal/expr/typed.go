@@ -2,9 +2,7 @@ package expr
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
@@ -47,12 +45,15 @@ func Replaced(key string, old any) any {
 	if _, isNumber := number(old); !isNumber {
 		return old
 	}
-	key = strings.ToLower(key)
-	if slices.ContainsFunc([]string{"tag", "version", "revision", "release"}, func(word string) bool { return strings.HasSuffix(key, word) }) {
+	if versionKey().MatchString(key) {
 		return version{}
 	}
 	return old
 }
+
+var versionKey = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[-_.])(?i:tag|version|revision|release)$|(Tag|Version|Revision|Release)$`)
+})
 
 // decimal matches a number with a fraction, such as 0.50, and not 007 or 12e4.
 var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9][0-9]*)\.[0-9]+$`) })

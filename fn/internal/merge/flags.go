@@ -1,6 +1,7 @@
 package merge
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,43 +85,56 @@ func mergeFlags(base, patch []any) ([]any, *report.Fault) {
 			merged = append(merged, o.args[1:]...) // what follows a switch is not its value
 		}
 	}
-	present := setOf(base)
-	followsNewFlag := false // and so may be its second value
-	for _, o := range want {
-		if o.name != "" {
-			followsNewFlag = !placed[o.name] && len(o.args) == 2
-		}
-		if o.name == "" && (followsNewFlag || !present[contentID(o.args[0])]) || o.name != "" && !placed[o.name] {
-			merged = append(merged, o.args...)
-		}
-	}
+	merged = append(merged, missingOptions(base, want, func(o option) bool { return placed[o.name] })...)
 	return slices.Concat(merged, appendMissing(rest, wantRest)), nil
 }
 
-// appendArguments adds the elements that a list lacks. A flag and the values after it
-// count as one, so none is left out because it is there beside another flag.
+// appendArguments adds the elements that a list lacks. A flag and its value count as one.
 func appendArguments(base, more []any) []any {
-	isFlag := func(arg any) bool { return flagName(arg) != "" }
-	first := slices.IndexFunc(more, isFlag)
-	if first < 0 {
+	if !slices.ContainsFunc(more, func(arg any) bool { return flagName(arg) != "" }) {
 		return appendMissing(base, more)
 	}
-	merged := appendMissing(base, more[:first])
-	places := map[string][]int{}
-	for i, arg := range merged {
-		places[contentID(arg)] = append(places[contentID(arg)], i)
+	present, pairs := setOf(base), map[[2]string]bool{}
+	for i := 1; i < len(base); i++ {
+		pairs[[2]string{contentID(base[i-1]), contentID(base[i])}] = true
 	}
-	for rest := more[first:]; len(rest) > 0; {
-		length := 1
-		for length < len(rest) && !isFlag(rest[length]) && rest[0] == flagName(rest[0]) {
-			length++
+	want, rest := options(more)
+	added := missingOptions(base, want, func(o option) bool {
+		first, last := contentID(o.args[0]), contentID(o.args[len(o.args)-1])
+		return len(o.args) == 1 && present[first] || len(o.args) == 2 && pairs[[2]string{first, last}]
+	})
+	return appendMissing(slices.Concat(base, added), rest)
+}
+
+// missingOptions returns the flags that a command line lacks, and the other words that it lacks.
+// A word after a new flag and its value may be a second value, as in --rename OLD NEW. It is
+// then left out only if the line has it as an operand: last, or by itself after another flag.
+func missingOptions(line []any, want []option, hasFlag func(option) bool) (missing []any) {
+	present, operandAfter, flag := setOf(line), map[string]string{}, ""
+	have, _ := options(line)
+	for i, o := range have {
+		flag = cmp.Or(o.name, flag)
+		if o.name == "" || i == len(have)-1 {
+			operandAfter[contentID(o.args[len(o.args)-1])] = flag
 		}
-		run, id := rest[:length], contentID(rest[0])
-		standsAt := func(i int) bool { return slices.EqualFunc(run, merged[i:min(i+length, len(merged))], tree.Equal) }
-		if !slices.ContainsFunc(places[id], standsAt) {
-			places[id], merged = append(places[id], len(merged)), append(merged, run...)
-		}
-		rest = rest[length:]
 	}
-	return merged
+	newFlag := ""
+	for _, o := range want {
+		id := contentID(o.args[0])
+		isThere := present[id]
+		switch {
+		case o.name != "":
+			isThere, newFlag = hasFlag(o), ""
+			if !isThere && len(o.args) == 2 {
+				newFlag = o.name
+			}
+		case newFlag != "":
+			earlier, isOperand := operandAfter[id]
+			isThere = isOperand && earlier != newFlag && o.args[0] != ""
+		}
+		if !isThere {
+			missing = append(missing, o.args...)
+		}
+	}
+	return missing
 }

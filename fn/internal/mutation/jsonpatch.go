@@ -31,12 +31,14 @@ type operation struct {
 
 type operationList []operation
 
-// WritesEmptyList is false for a key at which a template gives the whole value.
+// WritesEmptyList is false for a key at which only a template may give the whole value.
 func (list operationList) WritesEmptyList(key string) bool {
-	return !slices.ContainsFunc(list, func(op operation) bool {
+	prints := func(op operation) bool {
 		_, isPrinted := op.value.(*expr.Template)
 		return isPrinted && (op.path != nil || op.Path.Last() == key)
-	})
+	}
+	writes := func(op operation) bool { return op.value == nil && op.Path.Last() == key }
+	return !slices.ContainsFunc(list, prints) || slices.ContainsFunc(list, writes)
 }
 
 type templatedField struct{ key, value any }

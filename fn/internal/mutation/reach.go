@@ -29,7 +29,7 @@ func reachOf(r *rule, reads expr.Reads) (reach []tree.Path) {
 // reachOfOperations ends each path where it may lead to several keys.
 func reachOfOperations(operations []operation) (reach []tree.Path) {
 	for _, op := range operations {
-		if op.path != nil {
+		if op.path != nil || op.Optional { // a path that is not there is compared with the keys that are
 			return nil
 		}
 		end := slices.IndexFunc(op.Path, func(token string) bool { return strings.HasPrefix(token, "*") || strings.HasPrefix(token, "[") })

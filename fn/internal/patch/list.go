@@ -78,7 +78,7 @@ func (w *walker) inEach(list []any, parent place, filter tree.Selector, path tre
 	}
 	results := make([]any, 0, len(list))
 	var firstUnmatched *report.Fault
-	matched := false
+	chosenBefore := w.chosen
 	for i, element := range list {
 		if !filter.Matches(element) {
 			results = append(results, element)
@@ -102,9 +102,11 @@ func (w *walker) inEach(list []any, parent place, filter tree.Selector, path tre
 		if v != (removed{}) {
 			results = append(results, v)
 		}
-		matched = true
+		if filter.Fields != nil && !slices.ContainsFunc(path[1:], isSelectingWildcard) {
+			w.chosen++
+		}
 	}
-	if firstUnmatched != nil && !matched {
+	if firstUnmatched != nil && w.chosen == chosenBefore {
 		w.unmatched = true
 		return nil, firstUnmatched
 	}
@@ -112,6 +114,11 @@ func (w *walker) inEach(list []any, parent place, filter tree.Selector, path tre
 		return list, nil
 	}
 	return results, nil
+}
+
+func isSelectingWildcard(token string) bool {
+	filter, isWildcard := tree.ParseWildcard(token)
+	return isWildcard && filter.Fields != nil
 }
 
 // needsNoElement reports whether the operation is skipped, or is done already,

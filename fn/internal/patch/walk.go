@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
@@ -51,6 +52,8 @@ type walker struct {
 	embedded bool
 	// unmatched is set while the fault at hand is that a wildcard's selector chose nothing.
 	unmatched bool
+	// chosen counts the elements that the last such selector of the path has chosen.
+	chosen int
 	// entering, if set, stands for the first string on the path.
 	entering *openDocument
 }
@@ -123,6 +126,7 @@ func (w *walker) absent(at place, key string, path tree.Path, why func() (*repor
 		return nil, nil
 	}
 	fault, suggests := why()
+	w.unmatched = slices.ContainsFunc(path, isSelectingWildcard)
 	if w.adds() && !suggests {
 		return nil, report.Faultf("%v; set createParents: true to make it, or optional: true to skip it", fault)
 	}

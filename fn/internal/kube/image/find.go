@@ -99,11 +99,8 @@ func (f *finder) fields(m tree.Map, isContainer bool) {
 
 // mayNameAnotherThing reports whether a map's image key is a Ceph disk, or a part of an image that a chart gives as a map.
 func (f *finder) mayNameAnotherThing(m tree.Map) bool {
-	key := ""
-	if len(f.way) > 0 {
-		key = f.way[len(f.way)-1].Key
-	}
-	return key == "rbd" || strings.HasSuffix(strings.ToLower(key), "image") && m["registry"] != nil
+	isChartMap := m["registry"] != nil && !strings.ContainsAny(tree.At[string](m, "image"), ":@")
+	return isChartMap || len(f.way) > 0 && f.way[len(f.way)-1].Key == "rbd"
 }
 
 // holdsLabels reports whether an image key under this one is only the name of a label or an annotation.

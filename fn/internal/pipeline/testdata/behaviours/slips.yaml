@@ -163,3 +163,16 @@
     {apiVersion: v1, kind: ConfigMap, metadata: {name: eu-a, annotations: {internal.config.kubernetes.io/previousNames: a, internal.config.kubernetes.io/previousNamespaces: default}}}
   mutations: [{type: create, inline: '{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: new}}'}]
   want: {ConfigMap/a/data/a: new, ConfigMap/eu-a/data: (absent)}
+- name: a selector under a wildcard passes over an element with no such list
+  input: &sidecar |
+    {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, image: a, args: [--save, "", --verbose, app.conf], env: [{name: LOG, value: info}]}, {name: b, image: b}]}}
+  mutations: [{type: jsonPatch, patches: [{op: replace, path: '/spec/containers/*/env/*[name=LOG]/value', value: debug}]}]
+  want: {Pod/a/spec/containers/0/env/0/value: debug}
+- name: but still finds a slip
+  input: *sidecar
+  mutations: [{type: jsonPatch, patches: [{op: replace, path: '/spec/containers/*/env/*[name=LGO]/value', value: debug}]}]
+  error: did you mean "LOG"
+- name: a second value is added, and an operand is not repeated
+  input: *sidecar
+  mutations: [{type: strategicMergePatch, at: containers, inline: '{name: a, args: [{$patch: append}, --rename, A, "", --level, debug, app.conf]}'}]
+  want: {Pod/a/spec/containers/0/args: [--save, "", --verbose, app.conf, --rename, A, "", --level, debug]}
