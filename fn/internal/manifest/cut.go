@@ -18,7 +18,7 @@ type section struct {
 // sections cuts text at its document markers. A marker at the start of a line
 // ends a document whatever is open, so this needs no parser.
 func sections(text string) []section {
-	var all []section
+	all := make([]section, 0, 1+len(text)/256) // few objects are smaller
 	start, body, bodyLine, line := 0, 0, 1, 1
 	emit := func(end, next int) {
 		if next > start {

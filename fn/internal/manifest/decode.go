@@ -115,10 +115,17 @@ func (d *decoder) content(n *yaml.Node) any {
 		return nil
 	}
 	d.depth++
-	defer func() { d.depth-- }()
+	var v any
 	if n.Kind == yaml.MappingNode {
-		return d.spelling.record(d.mapping(n), n)
+		v = d.mapping(n)
+	} else {
+		v = d.sequence(n)
 	}
+	d.depth--
+	return d.spelling.record(v, n)
+}
+
+func (d *decoder) sequence(n *yaml.Node) []any {
 	list := make([]any, len(n.Content))
 	for i, element := range n.Content {
 		sound := d.fault == nil
@@ -127,7 +134,7 @@ func (d *decoder) content(n *yaml.Node) any {
 			d.blame(strconv.Itoa(i))
 		}
 	}
-	return d.spelling.record(list, n)
+	return list
 }
 
 // blame adds a token to the path of the fault. The path of a limit says nothing.

@@ -38,7 +38,8 @@ func (d *Document) Rewrite(v any) (text string, inPlace bool) {
 
 func (d *Document) rewrite(v any) (text string, inPlace bool) {
 	for _, noLiterals := range []bool{false, true} {
-		if text, ok := d.splice(v, noLiterals); ok {
+		text, ok := d.spliceWithVariables(v, noLiterals)
+		if ok {
 			return text, true
 		}
 	}
@@ -62,7 +63,19 @@ func (d *Document) dashColumn() int {
 	return dash - lineStart(d.Text, dash)
 }
 
-func (d *Document) splice(v any, noLiterals bool) (string, bool) {
+// spliceWithVariables looks for variables in v only if the old text or the new shows that it may have one.
+func (d *Document) spliceWithVariables(v any, noLiterals bool) (string, bool) {
+	if !strings.Contains(d.Text, "${") {
+		text, ok := d.splice(v, v, noLiterals)
+		if !strings.Contains(text, "${") {
+			return text, ok
+		}
+	}
+	return d.splice(v, d.markVariables(v), noLiterals)
+}
+
+// splice edits the text so that it holds v. marked is v as the encoder is to see it.
+func (d *Document) splice(v, marked any, noLiterals bool) (string, bool) {
 	if d.root == nil {
 		return "", false
 	}
@@ -80,7 +93,7 @@ func (d *Document) splice(v any, noLiterals bool) (string, bool) {
 		w.live = map[string]any{}
 	}
 	w.step, w.dash = survey.step, survey.dash
-	if !w.root(d.markVariables(v)) {
+	if !w.root(marked) {
 		return "", false
 	}
 	text := unsafe.String(unsafe.SliceData(w.out), len(w.out)) // nothing writes to out again

@@ -81,7 +81,8 @@ func newStream(files []File, cutLists bool) *Stream {
 
 // isCrowded reports whether a text has more document markers than the limit allows.
 func isCrowded(text string) bool {
-	return len(text) > len("\n---")*report.MaxItems && strings.Count(text, "\n---")+strings.Count(text, "\n...") > report.MaxItems
+	hasEnoughLines := strings.Count(text, "\n") > report.MaxItems // which is far quicker to learn
+	return hasEnoughLines && strings.Count(text, "\n---")+strings.Count(text, "\n...") > report.MaxItems
 }
 
 // newFrame returns nil unless the document proves to be a list as it was cut.

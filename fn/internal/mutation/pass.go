@@ -89,7 +89,8 @@ func (p *Program) Owns(ref report.Ref) bool {
 // Apply runs one object through the mutations, and checks the outcome. It is for
 // a program that does not need the whole set.
 func (p *Pass) Apply(o krm.Object) Outcome {
-	s := newSubject(o)
+	s := spareSubjects.Get().(*subject).start(o)
+	defer spareSubjects.Put(s)
 	p.mutate(s, 0, len(p.rules))
 	p.finish(s)
 	if p.second != nil && s.final != nil && !s.results.Failed() {

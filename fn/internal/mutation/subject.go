@@ -2,6 +2,7 @@ package mutation
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -59,9 +60,16 @@ type subject struct {
 	earlier []Step
 }
 
-func newSubject(o krm.Object) *subject {
-	return &subject{source: o, value: o.Value, ref: o.Ref, earlierNames: krm.EarlierNames(o.Value), hasIdentity: isNamed(o.Value)}
+func newSubject(o krm.Object) *subject { return new(subject).start(o) }
+
+// start makes the subject that of an object which no mutation has seen.
+func (s *subject) start(o krm.Object) *subject {
+	*s = subject{source: o, value: o.Value, ref: o.Ref, earlierNames: krm.EarlierNames(o.Value), hasIdentity: isNamed(o.Value)}
+	return s
 }
+
+// spareSubjects are for a streaming run, which is done with each before the next.
+var spareSubjects = sync.Pool{New: func() any { return new(subject) }}
 
 func isNamed(object tree.Map) bool { return tree.Get(object, "metadata", "name") != nil }
 
