@@ -5,8 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 )
 
 // realPath returns a name that is the same by whichever links a file is reached.
@@ -57,7 +58,7 @@ func manifestsIn(folder string, entered map[string]bool) (names []string, err er
 		case !entry.Type().IsRegular() && isFolder(name):
 			inner, innerErr := manifestsIn(name, entered)
 			names, err = append(names, inner...), errors.Join(err, innerErr)
-		case slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+		case manifest.HasExtension(name):
 			names = append(names, name)
 		case !entry.Type().IsRegular() && filepath.Ext(name) == "":
 			_, linkErr := os.Stat(name) // a dangling link may have been a folder of manifests

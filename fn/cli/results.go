@@ -49,7 +49,11 @@ func holdsSomethingElse(name string, failed bool) bool {
 		return false
 	}
 	data, _ := os.ReadFile(name) // what cannot be read is no source
-	return !bytes.HasPrefix(data, []byte("results:")) && (failed && bytes.ContainsAny(data, ":[") || bytes.Contains(data, []byte("apiVersion")))
+	if bytes.HasPrefix(data, []byte("results:")) {
+		return false
+	}
+	hasStructure := bytes.ContainsAny(data, ":[")
+	return bytes.Contains(data, []byte("apiVersion")) || failed && hasStructure
 }
 
 // streamTo returns stdout or stderr if it goes to the named file, and else nil.

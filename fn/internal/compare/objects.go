@@ -11,7 +11,6 @@ import (
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/kube"
-	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/mutation"
 	"github.com/release-fn/release-fn/fn/internal/outdir"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
@@ -98,20 +97,18 @@ func withoutEqualText(files []outdir.Stored, rendered []pipeline.Rendered) (othe
 func parse(files []outdir.Stored) (map[report.Ref][]storedObject, error) {
 	stored := map[report.Ref][]storedObject{}
 	for _, file := range files {
-		docs, err := manifest.Objects(file.File)
+		objects, err := krm.ReadObjects(file.File)
 		if err != nil && file.Privacy != report.Public {
 			return nil, fmt.Errorf("%s is not valid YAML; the cause is withheld, since the file holds secret values", file.Name)
 		}
 		if err != nil {
 			return nil, err
 		}
-		for _, doc := range docs {
-			for _, o := range krm.Objects(doc) {
-				if !o.IsSound() {
-					return nil, o.Check()
-				}
-				stored[o.Ref.Identity()] = append(stored[o.Ref.Identity()], storedObject{o, file.Privacy})
+		for _, o := range objects {
+			if !o.IsSound() {
+				return nil, o.Check()
 			}
+			stored[o.Ref.Identity()] = append(stored[o.Ref.Identity()], storedObject{o, file.Privacy})
 		}
 	}
 	return stored, nil

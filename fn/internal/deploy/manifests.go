@@ -50,7 +50,7 @@ func readPlain(snapshot *git.Snapshot, entries []git.Entry) (files []manifest.Fi
 	}
 	size := 0
 	for _, entry := range entries {
-		if !isManifest(entry.Name) {
+		if !manifest.HasExtension(entry.Name) {
 			continue
 		}
 		file, err := snapshot.Read(entry.Name)
@@ -87,23 +87,14 @@ func needsTool(entry git.Entry) string {
 		return "a kustomization"
 	case path.Ext(name) == ".jsonnet":
 		return "Jsonnet"
-	case !entry.IsFile && (isManifest(name) || path.Ext(name) == ""):
+	case !entry.IsFile && (manifest.HasExtension(name) || path.Ext(name) == ""):
 		return "a link or a submodule"
 	}
 	return ""
 }
 
-func isManifest(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
-}
-
 // mayHoldObjects is false for a file of other data, which Argo CD passes over too.
 func mayHoldObjects(file manifest.File) bool {
-	docs, err := manifest.Objects(file)
-	for _, doc := range docs {
-		if slices.ContainsFunc(krm.Objects(doc), func(o krm.Object) bool { return o.Ref.Kind != "" }) {
-			return true
-		}
-	}
-	return err != nil
+	objects, err := krm.ReadObjects(file)
+	return err != nil || slices.ContainsFunc(objects, func(o krm.Object) bool { return o.Ref.Kind != "" })
 }

@@ -70,14 +70,18 @@ func (d *deployment) checkWorkingCopy(ctx context.Context, root git.WorkingCopy,
 	if err != nil {
 		return fmt.Errorf("%s: %w", d.to.Repository, err)
 	}
-	changed, err := d.firstChange(root, g, snapshot)
+	entries, err := snapshot.List("")
+	if err != nil {
+		return err
+	}
+	changed, err := d.firstChange(root, g, snapshot, entries)
 	if changed != "" {
 		return fmt.Errorf("%s in the checkout %s, so the gates would not judge commit %s; undo that, %s", changed, root, d.to.Commit, remedy)
 	}
 	if err != nil || !d.FilesMustCover || len(g.files) < len(d.Files) {
 		return err
 	}
-	unread, err := d.firstUnread(g, snapshot)
+	unread, err := d.firstUnread(g, snapshot, entries)
 	if unread != "" {
 		return fmt.Errorf("%s is deployed, but is not among the manifests that the gates would judge; give it too, %s", unread, remedy)
 	}
@@ -86,21 +90,20 @@ func (d *deployment) checkWorkingCopy(ctx context.Context, root git.WorkingCopy,
 
 // firstUnread names a plain manifest that is shipped and was not given, or returns "". A given file
 // that is not committed may be the rendering of them all.
-func (d *deployment) firstUnread(g *given, snapshot *git.Snapshot) (string, error) {
-	all, err := snapshot.List("")
+func (d *deployment) firstUnread(g *given, snapshot *git.Snapshot, entries []git.Entry) (string, error) {
 	committed := 0
-	for _, entry := range all {
+	for _, entry := range entries {
 		if _, wasRead := g.files[entry.Name]; wasRead {
 			committed++
 		}
 	}
-	shipped := slices.DeleteFunc(slices.Clone(all), func(entry git.Entry) bool { return !d.ships(entry.Name) })
+	shipped := slices.DeleteFunc(slices.Clone(entries), func(entry git.Entry) bool { return !d.ships(entry.Name) })
 	if committed < len(g.files) || slices.ContainsFunc(shipped, func(entry git.Entry) bool { return needsTool(entry) != "" }) {
-		return "", err
+		return "", nil
 	}
 	for _, entry := range shipped {
 		_, wasRead := g.files[entry.Name]
-		if wasRead || !isManifest(entry.Name) {
+		if wasRead || !manifest.HasExtension(entry.Name) {
 			continue
 		}
 		file, err := snapshot.Read(entry.Name)
@@ -112,7 +115,7 @@ func (d *deployment) firstUnread(g *given, snapshot *git.Snapshot) (string, erro
 			return entry.Name, nil
 		}
 	}
-	return "", err
+	return "", nil
 }
 
 func (d *deployment) ships(name string) bool {
@@ -139,11 +142,7 @@ func (d *deployment) isOfRepository(root git.WorkingCopy) (bool, error) {
 
 // firstChange names a manifest that is not as the commit has it, or returns "". A
 // new file outside the folders that are shipped is no change: rendered output is one.
-func (d *deployment) firstChange(root git.WorkingCopy, g *given, snapshot *git.Snapshot) (string, error) {
-	entries, err := snapshot.List("")
-	if err != nil {
-		return "", err
-	}
+func (d *deployment) firstChange(root git.WorkingCopy, g *given, snapshot *git.Snapshot, entries []git.Entry) (string, error) {
 	committed := map[string]bool{}
 	for _, entry := range entries {
 		committed[entry.Name] = true
@@ -157,7 +156,7 @@ func (d *deployment) firstChange(root git.WorkingCopy, g *given, snapshot *git.S
 				return entry.Name + " has uncommitted changes", nil
 			}
 		}
-		if !wasRead && isManifest(entry.Name) && slices.ContainsFunc(g.paths, func(folder string) bool { return within(folder, entry.Name) }) {
+		if !wasRead && manifest.HasExtension(entry.Name) && slices.ContainsFunc(g.paths, func(folder string) bool { return within(folder, entry.Name) }) {
 			_, err := os.Lstat(filepath.Join(string(root), entry.Name))
 			if errors.Is(err, fs.ErrNotExist) {
 				return entry.Name + " is missing", nil

@@ -27,14 +27,14 @@ func standsAlone(word any, line []any) bool {
 // withWholeCommandLines puts one change in place of all those to a command line, unless each is of a flag that stands alone.
 func withWholeCommandLines(changes []tree.Change, old, now any) (result []tree.Change) {
 	lineAt := func(v any, c tree.Change) []any {
-		line, _ := c.Path[:len(c.Path)-1].Lookup(v)
+		line, _ := c.Path.Parent().Lookup(v)
 		return tree.At[[]any](line)
 	}
 	lineOf := func(c tree.Change) string {
-		if !c.InList || !isCommandLine(c.Path[:len(c.Path)-1]) {
+		if !c.InList || !isCommandLine(c.Path.Parent()) {
 			return ""
 		}
-		return c.Path[:len(c.Path)-1].String()
+		return c.Path.Parent().String()
 	}
 	whole := map[string]bool{}
 	for _, c := range changes {
@@ -54,9 +54,9 @@ func withWholeCommandLines(changes []tree.Change, old, now any) (result []tree.C
 			result = append(result, c)
 		case done[line]:
 		case lineAt(old, c) == nil:
-			result = append(result, tree.Change{Op: tree.Added, Path: c.Path[:len(c.Path)-1], New: lineAt(now, c), InNew: true})
+			result = append(result, tree.Change{Op: tree.Added, Path: c.Path.Parent(), New: lineAt(now, c), InNew: true})
 		default:
-			result = append(result, tree.Change{Op: tree.Changed, Path: c.Path[:len(c.Path)-1], Old: lineAt(old, c), New: lineAt(now, c)})
+			result = append(result, tree.Change{Op: tree.Changed, Path: c.Path.Parent(), Old: lineAt(old, c), New: lineAt(now, c)})
 		}
 		done[line] = true
 	}

@@ -66,9 +66,9 @@ func (w writer) between(old, now any, t *kube.Type) []any {
 		case tree.Removed:
 			ops = append(ops, w.remove(c.Path, c.Old, typeAt(t, old, c.Path), c.InList)...)
 		case tree.Moved:
-			ops = append(ops, tree.With(operation("move", c.Path[:len(c.Path)-1].Child(c.Next)), c.Path.String(), "from"))
+			ops = append(ops, tree.With(operation("move", c.Path.Parent().Child(c.Next)), c.Path.String(), "from"))
 		case tree.Added:
-			ops = append(ops, w.add(c, c.InNew || mayBeNull(c.Path[:len(c.Path)-1], old, t))...)
+			ops = append(ops, w.add(c, c.InNew || mayBeNull(c.Path.Parent(), old, t))...)
 		case tree.Changed:
 			ops = append(ops, w.replace(c.Path, c.Old, c.New)...)
 		}

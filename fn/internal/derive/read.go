@@ -1,8 +1,6 @@
 package derive
 
 import (
-	"errors"
-
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -25,8 +23,7 @@ func (o object) errorf(problem string) report.Result {
 func read(files []manifest.File, known map[string][]object) ([]object, *manifest.Stream, error) {
 	stream := manifest.Cut(files...)
 	objects, err := readStream(stream, known)
-	e, ok := errors.AsType[*manifest.Error](err)
-	if ok && e.Entangled {
+	if manifest.IsEntangled(err) {
 		stream = manifest.Whole(files...)
 		objects, err = readStream(stream, known)
 	}

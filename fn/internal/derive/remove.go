@@ -47,10 +47,10 @@ func (w writer) replacedScalars(changes []tree.Change) (ops []any) {
 	}
 	var left []tree.Change
 	entered := map[string][]any{}
-	listOf := func(c tree.Change) string { return c.Path[:len(c.Path)-1].String() }
+	listOf := func(c tree.Change) string { return c.Path.Parent().String() }
 	for _, c := range changes {
 		switch {
-		case c.InList && isCommandLine(c.Path[:len(c.Path)-1]) && !isFlag(c.Old) && !isFlag(c.New): // it has only its place
+		case c.InList && isCommandLine(c.Path.Parent()) && !isFlag(c.Old) && !isFlag(c.New): // it has only its place
 		case c.InList && c.Op == tree.Removed && tree.IsScalar(c.Old):
 			left = append(left, c)
 		case c.InList && c.Op == tree.Added && tree.IsScalar(c.New):
@@ -81,7 +81,7 @@ func (w writer) replacedKeys(changes []tree.Change) (ops []any) {
 	byList := map[string][]tree.Change{}
 	for _, c := range changes {
 		if c.InList && !w.force && c.Op != tree.Moved {
-			list := c.Path[:len(c.Path)-1].String()
+			list := c.Path.Parent().String()
 			byList[list] = append(byList[list], c)
 		}
 	}

@@ -75,7 +75,7 @@ type Expression struct {
 	program cel.Program
 	output  types.Kind
 	// values are the last that it was given, and the same without nulls. They may be large, and are the same for every object.
-	values atomic.Pointer[[2]any]
+	values atomic.Pointer[cleanedValues]
 }
 
 // CompileCEL compiles an expression over some top-level names. start is where

@@ -2,10 +2,13 @@ package expr
 
 import "github.com/release-fn/release-fn/fn/internal/tree"
 
+// cleanedValues is the variable "values" as it was given, and without its null fields.
+type cleanedValues struct{ given, cleaned any }
+
 // withoutNulls returns the variables with no null field in what the expression reads of them.
 func (e *Expression) withoutNulls(variables tree.Map) tree.Map {
 	given, last := variables["values"], e.values.Load()
-	isKnown := last != nil && tree.Same(last[0], given)
+	isKnown := last != nil && tree.Same(last.given, given)
 	for _, keys := range e.Reads {
 		if !isKnown || keys[0] != "values" {
 			variables = withoutNulls(variables, keys).(tree.Map)
@@ -13,9 +16,9 @@ func (e *Expression) withoutNulls(variables tree.Map) tree.Map {
 	}
 	switch {
 	case !isKnown:
-		e.values.Store(&[2]any{given, variables["values"]})
-	case !tree.Same(last[1], given):
-		variables = tree.With(variables, last[1], "values")
+		e.values.Store(&cleanedValues{given, variables["values"]})
+	case !tree.Same(last.cleaned, given):
+		variables = tree.With(variables, last.cleaned, "values")
 	}
 	return variables
 }

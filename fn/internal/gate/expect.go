@@ -77,7 +77,7 @@ func (x expectation) verdict(result any, fault *report.Fault) Verdict {
 	case holds:
 		return open(", and expect is true")
 	}
-	return closed(", and expect is false: %s", report.Shorten(strings.Join(strings.Fields(x.source), " "), 200))
+	return closed(", and expect is false: %s", report.OneLine(x.source, 200))
 }
 
 // quotesNoText matches the errors of CEL that hold only types and indexes.

@@ -74,8 +74,7 @@ func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
 		}
 		if _, done := c.parsed[i]; !done {
 			doc, err := c.items[i].Parse()
-			e, ok := errors.AsType[*manifest.Error](err)
-			if ok && e.Entangled {
+			if manifest.IsEntangled(err) {
 				c.entangled = err
 			}
 			if err != nil {

@@ -42,6 +42,16 @@ func Objects(doc *manifest.Document) []Object {
 	return At(doc).members()
 }
 
+// ReadObjects returns the objects of every document in a file.
+func ReadObjects(file manifest.File) ([]Object, error) {
+	docs, err := manifest.Objects(file)
+	var objects []Object
+	for _, doc := range docs {
+		objects = append(objects, Objects(doc)...)
+	}
+	return objects, err
+}
+
 func (o Object) members() []Object {
 	if !manifest.IsList(o.Value) {
 		return []Object{o}

@@ -1,6 +1,10 @@
 package manifest
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // Bare is the text of an unquoted scalar that Patches left unresolved.
 type Bare string
@@ -8,6 +12,11 @@ type Bare string
 // Blank stands in a patch for a value that was left out. YAML reads that as
 // null, but only a null that was written deletes anything.
 type Blank struct{}
+
+// HasExtension reports whether a file is named as a manifest is: .yaml, .yml or .json, in any case.
+func HasExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
+}
 
 // Documents parses every document of a file that is not empty, and cuts no list.
 func Documents(file File) ([]*Document, error) {

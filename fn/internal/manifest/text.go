@@ -83,6 +83,12 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Result().Text() }
 
+// IsEntangled reports whether a list could not be parsed item by item, and must be parsed whole.
+func IsEntangled(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Entangled
+}
+
 // Result returns the error as a result.
 func (e *Error) Result() report.Result {
 	r := report.Result{

@@ -2,7 +2,6 @@ package mutation
 
 import (
 	"context"
-	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -18,7 +17,7 @@ func (c *compiler) assert(ctx context.Context) (steps []step) {
 		if fault != nil {
 			c.fail(t, fault)
 		}
-		written := report.Shorten(strings.Join(strings.Fields(t.Text), " "), 200)
+		written := report.OneLine(t.Text, 200)
 		isFalse := report.Faultf("this is not true: %v", written)
 		if t.Privacy == report.Public { // the author's own text, whatever it has looked up
 			isFalse = report.Faultf("this is not true: %v", report.Words(written))

@@ -201,13 +201,9 @@ func (f *flattener) readSet(ctx context.Context, v *validation, inner *enclosure
 
 func (f *flattener) catalogOf(file manifest.File) (*krm.Catalog, error) {
 	if f.sources[file] == nil {
-		docs, err := manifest.Objects(file)
+		objects, err := krm.ReadObjects(file)
 		if err != nil {
 			return nil, err
-		}
-		var objects []krm.Object
-		for _, doc := range docs {
-			objects = append(objects, krm.Objects(doc)...)
 		}
 		f.sources[file] = krm.NewCatalog(objects, nil)
 	}

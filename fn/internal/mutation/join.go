@@ -113,7 +113,7 @@ func (set *wholeSet) hold(s *subject) {
 }
 
 // holdEarlier notes the identity that an object had before kustomize changed it, by which ifExists finds it too.
-// kustomize writes no namespace as "default".
+// kustomize writes no namespace as "default", or as "_non_namespaceable_" for a cluster-scoped kind.
 func (set *wholeSet) holdEarlier(s *subject) {
 	namespaces := krm.EarlierNamespaces(s.source.Value)
 	if !s.hasIdentity || s.isRenamed() || len(s.earlierNames) == 0 || len(namespaces) == 0 {
@@ -121,10 +121,11 @@ func (set *wholeSet) holdEarlier(s *subject) {
 	}
 	ref := s.ref.Identity()
 	ref.Name = s.earlierNames[0]
-	if namespaces[0] == "default" || namespaces[0] == "_non_namespaceable_" {
-		namespaces[0] = ""
+	earlier := namespaces[0]
+	if earlier == "default" || earlier == "_non_namespaceable_" {
+		earlier = ""
 	}
-	for _, namespace := range []string{s.ref.Namespace, namespaces[0]} {
+	for _, namespace := range []string{s.ref.Namespace, earlier} {
 		ref.Namespace = namespace
 		set.earlierHolders[ref] = s
 	}

@@ -30,7 +30,10 @@ func (p *Pass) checksLinks() bool {
 // It must be made of every object, changed or not, since a selector and a label that it excludes may be in any two.
 func (p *Pass) mayBreakLink(s *subject) bool {
 	p.exclusions.See(s.value)
-	return len(s.steps) > 0 && reference.MayBreak(deployed(s.steps[0].Before), deployed(s.value), &p.exclusions) || p.exclusions.Met()
+	if len(s.steps) > 0 && reference.MayBreak(deployed(s.steps[0].Before), deployed(s.value), &p.exclusions) {
+		return true
+	}
+	return p.exclusions.Met()
 }
 
 // mayBreakLinks reports whether checkLinks has work to do. A rename is safe if

@@ -83,7 +83,7 @@ func listManifests(folder *os.Root) (*record, error) {
 			return fs.SkipDir
 		}
 		isKustomization := strings.TrimSuffix(entry.Name(), path.Ext(name)) == "kustomization"
-		if !hidden && !isKustomization && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) {
+		if !hidden && !isKustomization && !entry.IsDir() && manifest.HasExtension(name) {
 			listed.files[name] = report.Public
 		}
 		return nil

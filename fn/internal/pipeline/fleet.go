@@ -31,7 +31,7 @@ type Fleet struct {
 // NewFleet reads a job's input, and chooses the Clusters whose labels match.
 func NewFleet(job Job, selector labels.Selector) (*Fleet, error) {
 	input, err := readAhead(job.Files, manifest.Cut)
-	if isEntangled(err) {
+	if manifest.IsEntangled(err) {
 		input, err = readAhead(job.Files, manifest.Whole)
 	}
 	if err != nil {
@@ -69,7 +69,7 @@ func readAhead(files Files, cut func(...manifest.File) *manifest.Stream) (*Input
 		manifest.InParallel(input.batches, func(n int, _ manifest.Batch) { work(n) })
 	})
 	for _, item := range slices.Concat(input.parsed...) {
-		if isEntangled(item.err) {
+		if manifest.IsEntangled(item.err) {
 			return nil, item.err
 		}
 	}

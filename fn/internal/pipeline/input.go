@@ -63,11 +63,9 @@ func read(files Files, cut func(...manifest.File) *manifest.Stream) (in *Input, 
 func readObjects(files []manifest.File) (objects []krm.Object, err error) {
 	var results report.Results
 	for _, file := range files {
-		docs, err := manifest.Objects(file)
+		found, err := krm.ReadObjects(file)
 		results = append(results, report.Of(err)...)
-		for _, doc := range docs {
-			objects = append(objects, krm.Objects(doc)...)
-		}
+		objects = append(objects, found...)
 	}
 	if results != nil {
 		return objects, results
@@ -80,12 +78,8 @@ func (in *Input) documents(n int) iter.Seq2[*manifest.Document, error] {
 	if in.parsed == nil {
 		return manifest.ParseEach(in.batches[n].Items)
 	}
-	return documentsOf(in.parsed[n])
-}
-
-func documentsOf(items []parsedItem) iter.Seq2[*manifest.Document, error] {
 	return func(yield func(*manifest.Document, error) bool) {
-		for _, item := range items {
+		for _, item := range in.parsed[n] {
 			if !yield(item.doc, item.err) {
 				return
 			}

@@ -11,7 +11,6 @@ package pipeline
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/release-fn/release-fn/fn/internal/gate"
 	"github.com/release-fn/release-fn/fn/internal/krm"
@@ -78,17 +77,11 @@ type cutter = func(...manifest.File) *manifest.Stream
 // cutOrWhole makes an attempt with lists cut into their items, and if that cannot be done, one with whole lists.
 func cutOrWhole(attempt func(cutter) (*Result, error)) *Result {
 	result, err := attempt(manifest.Cut)
-	if isEntangled(err) {
+	if manifest.IsEntangled(err) {
 		result, err = attempt(manifest.Whole)
 	}
 	result.Add(report.Of(err))
 	return result
-}
-
-// isEntangled reports whether a list could not be parsed item by item, and must be parsed whole.
-func isEntangled(err error) bool {
-	e, ok := errors.AsType[*manifest.Error](err)
-	return ok && e.Entangled
 }
 
 // run compiles the job's Release, and runs it. It returns a result even with an error.

@@ -77,7 +77,8 @@ func (p *Plan) compile(ctx context.Context, how mutation.Options) {
 	}
 	how.Partial, how.Probe = how.Partial || err != nil, p.Options.Probe
 	layers, faults := p.Options.layers(p.Release.Spec.Values, cluster)
-	p.Results, how.ValuesOver = append(p.Results, faults...), p.Options.valuesOver(layers)
+	p.Results = append(p.Results, faults...)
+	how.ValuesOver = p.Options.valuesOver(layers)
 	p.Sources.Variables = tree.Map{"cluster": p.Options.clusterKeys(cluster), "values": layers.merged(), "self": p.Release.Self()}
 
 	var mutationFaults, gateFaults report.Results

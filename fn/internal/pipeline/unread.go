@@ -24,7 +24,7 @@ func (p *Plan) checkSettings(ls layers) (results report.Results) {
 	for _, key := range tree.Keys(p.Options.Set) {
 		near := meantKey(key, reads, ls[0].values)
 		if near != "" && !reads.Touches("cluster", key) {
-			refuse("--set", key, near)
+			refuse(setOrigin, key, near)
 		}
 	}
 	var visit func(origin string, path tree.Path, given, defaults tree.Map)

@@ -119,6 +119,11 @@ func Shorten(text string, n int) string {
 	return strings.ToValidUTF8(text[:n], "") + "…"
 }
 
+// OneLine joins the words of a text with single spaces, and cuts it at n bytes.
+func OneLine(text string, n int) string {
+	return Shorten(strings.Join(strings.Fields(text), " "), n)
+}
+
 // List joins the first few names and counts the rest.
 func List(names []string) string {
 	const most = 8

@@ -74,6 +74,9 @@ func (p Path) Last() string {
 	return p[len(p)-1]
 }
 
+// Parent returns the path of the map or list that holds the place. The root has none.
+func (p Path) Parent() Path { return p[:len(p)-1] }
+
 // Index reads a list index, which has no sign and no leading zero.
 func Index(token string) (int, bool) {
 	if token == "" || token[0] < '0' || token[0] > '9' || token[0] == '0' && len(token) > 1 {

@@ -2,7 +2,6 @@ package crd
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"cel.dev/cel-go/cel"
@@ -75,7 +74,7 @@ func message(rule any, variables tree.Map) any {
 	return "must satisfy the CRD's rule " + oneLine(tree.At[string](rule, "rule"))
 }
 
-func oneLine(text string) string { return report.Shorten(strings.Join(strings.Fields(text), " "), 600) }
+func oneLine(text string) string { return report.OneLine(text, 600) }
 
 // fieldPath splits a path such as .spec['a.b'].
 func fieldPath(text string) []string {

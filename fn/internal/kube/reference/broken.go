@@ -111,7 +111,7 @@ func (s *Set) brokenReferences(input *Set, i int) (breaks []Break) {
 			breaks, lost[path] = append(breaks, s.lostMadeSecret(r, maker)), true
 		case hadPath && old.Name == r.Name && schema.Nearly(r.Kind, old.Kind):
 			fault := report.Faultf("no %v is named %q%v", r.Kind, r.Name, schema.Suggest(r.Kind, []string{old.Kind}))
-			breaks, lost[path] = append(breaks, Break{Fault: fault.Under(r.Path...), Written: r.Path[:len(r.Path)-1]}), true
+			breaks, lost[path] = append(breaks, Break{Fault: fault.Under(r.Path...), Written: r.Path.Parent()}), true
 		case hadPath && !h.unmet[w] && old.Kind == r.Kind && schema.Nearly(r.Name, old.Name):
 			fault := report.Faultf("no %v is named %q%v", r.Kind, r.Name, schema.Suggest(r.Name, []string{old.Name}))
 			breaks, lost[path] = append(breaks, Break{Fault: fault.Under(r.Path...), Written: r.Path}), true
@@ -134,7 +134,7 @@ func (s *Set) lostPart(r Reference, to int) Break {
 		part, has = "port", portsOf(target)
 	}
 	fault := report.Faultf("%v has no %v %q; it has [%v]%v", identityOf(target).String(), part, w.part, report.List(has), suggest(w.part, has))
-	return Break{fault.Under(r.Path...), r.Path[:len(r.Path)-1], []int{to}, w.isMetBy}
+	return Break{fault.Under(r.Path...), r.Path.Parent(), []int{to}, w.isMetBy}
 }
 
 func suggest(name string, names []string) string {

@@ -144,7 +144,7 @@ func (e *editor) point(r Reference, to destination) {
 	}
 	e.set(r.Path, name)
 	if r.form != slashed && to.namespace != r.Namespace {
-		e.set(r.Path[:len(r.Path)-1].Child(r.namespaceKey), to.namespace)
+		e.set(r.Path.Parent().Child(r.namespaceKey), to.namespace)
 	}
 }
 

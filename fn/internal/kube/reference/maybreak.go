@@ -91,14 +91,14 @@ func losesOffer(before, after tree.Map) bool {
 	if isCore(before, "Service") && !holdsAll(portsOf(after), portsOf(before)) {
 		return true
 	}
-	return !slices.EqualFunc(labelledIn(before), labelledIn(after), func(old, now labelled) bool {
+	return before != nil && !slices.EqualFunc(labelledIn(before), labelledIn(after), func(old, now labelled) bool {
 		for label, v := range old.labels {
 			if !tree.Equal(v, now.labels[label]) {
 				return false
 			}
 		}
 		return holdsAll(now.portNames(), old.portNames())
-	}) && before != nil
+	})
 }
 
 func holdsAll(list, names []string) bool {
