@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"io"
 	"os"
 	"slices"
 
@@ -14,15 +15,24 @@ import (
 func (a *app) read(ctx context.Context, name string) (manifest.File, error) {
 	return report.UntilDone(ctx, func() (manifest.File, error) {
 		if name == "-" {
-			return manifest.Read(manifest.Stdin, a.Stdin)
+			return readStream(manifest.Stdin, a.Stdin)
 		}
 		opened, err := os.Open(name)
 		if err != nil {
 			return manifest.File{}, err
 		}
 		defer opened.Close()
-		return manifest.Read(name, opened)
+		return readStream(name, opened)
 	})
+}
+
+func readStream(name string, stream io.Reader) (manifest.File, error) {
+	if file, ok := stream.(*os.File); ok {
+		if info, err := file.Stat(); err == nil {
+			prepareHeap(info.Size())
+		}
+	}
+	return manifest.Read(name, stream)
 }
 
 // readAll reads files, and the manifests in folders. It reads no file twice, and
@@ -55,7 +65,7 @@ func (a *app) readAll(ctx context.Context, paths []string, skip []manifest.File)
 			files = append(files, file)
 		}
 	}
-	prepareHeap(size)
+	prepareHeap(int64(size))
 	return files, nil
 }
 

@@ -32,7 +32,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a gate is closed, 4 a gate is unk
 			if err != nil {
 				return err
 			}
-			prepareHeap(len(input.Text))
+			prepareHeap(int64(len(input.Text)))
 			run := pipeline.Function(cmd.Context(), input, options)
 			err = run.Write(cmd.Context(), cmd.OutOrStdout())
 			return a.finish(append(run.Results, report.Of(err)...).Distinct())

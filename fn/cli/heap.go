@@ -7,8 +7,14 @@ import (
 	"sync/atomic"
 )
 
-// headroom is how much the heap may grow between collections, beyond what is live.
-const headroom = 28 << 20
+const (
+	// headroom is how much the heap may grow between collections, beyond what is live.
+	headroom = 28 << 20
+	// smallHeap is the size below which the heap is not collected at all.
+	smallHeap = 68 << 20
+	// largeInput is the size from which preparing the heap saves more than it costs.
+	largeInput = 512 << 10
+)
 
 var (
 	isPaced atomic.Bool
@@ -34,15 +40,16 @@ func setPace() {
 	if ballast.Load() != nil {
 		live -= min(live, headroom)
 	}
-	debug.SetGCPercent(int(100 * (headroom + max(min(live, large), live/4)) / counted))
+	goal := max(smallHeap, live+headroom+max(min(live, large), live/4))
+	debug.SetGCPercent(int(100 * (goal - live) / counted))
 }
 
-// prepareHeap is told the size of the input. For a small one, it would cost more than it saves.
-func prepareHeap(inputSize int) {
-	if isPaced.Load() && inputSize > 512<<10 && ballast.Load() == nil {
+// prepareHeap is told the size of the input, if possible before that is read.
+func prepareHeap(inputSize int64) {
+	if isPaced.Load() && inputSize >= largeInput && ballast.Load() == nil {
 		debug.SetGCPercent(-1) // one collection is enough
 		ballast.Store(new([headroom]byte))
-		useHugePages(40 << 20)
+		useHugePages(smallHeap)
 		runtime.GC()
 		setPace()
 	}
