@@ -126,19 +126,19 @@ func (w *walk) fields(n *node, known tree.Map, t *kube.Type) {
 	var buffer [8]string
 	changed := changedKeys(buffer[:0], known, m)
 	for _, key := range changed {
-		child := n.get(key)
-		_, existed := known[key]
+		child, field := n.get(key), t.Field(key)
+		was, existed := known[key]
 		switch {
 		case !existed && merge.IsDirective(key):
 			child.misplaced("", "this directive was left in the object: only a strategicMergePatch, or merge: strategic, acts on it")
-		case t.Is(kube.Struct) && t.Field(key) == nil:
+		case t.Is(kube.Struct) && field == nil:
 			if child.value != nil || !existed {
 				child.misplaced(report.UnknownField, "%v has no such field%v", report.Words(t.Name), suggestField(n, key, t))
 			}
-		case !w.field(child, known[key], t):
+		case !w.field(child, was, t, field):
 			sound = false
 		case own != nil && child.value != nil:
-			own.fields[key].check(child, known[key])
+			own.fields[key].check(child, was)
 		}
 	}
 	if own != nil && w.depth == allRules {
@@ -146,9 +146,9 @@ func (w *walk) fields(n *node, known tree.Map, t *kube.Type) {
 	}
 }
 
-// field checks the value under a key of a map of type t.
-func (w *walk) field(n *node, known any, t *kube.Type) bool {
-	child, depth, onlyBreaks := t.Field(n.key), w.depth, w.onlyBreaks
+// field checks the value under a key of a map of type t, which gives it the type child.
+func (w *walk) field(n *node, known any, t, child *kube.Type) bool {
+	depth, onlyBreaks := w.depth, w.onlyBreaks
 	switch {
 	case n.key == "status" && t.Is(kube.Struct):
 		w.depth = typesOnly

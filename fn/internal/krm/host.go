@@ -93,13 +93,15 @@ func IsKptfile(ref report.Ref) bool {
 }
 
 // EarlierNames returns the names that kustomize has renamed an object from.
-func EarlierNames(object tree.Map) []string { return earlier(object, "previousNames") }
+func EarlierNames(object tree.Map) []string { return earlier(object, internal+"previousNames") }
 
 // EarlierNamespaces returns the namespace that went with each of those names.
-func EarlierNamespaces(object tree.Map) []string { return earlier(object, "previousNamespaces") }
+func EarlierNamespaces(object tree.Map) []string {
+	return earlier(object, internal+"previousNamespaces")
+}
 
 func earlier(object tree.Map, key string) []string {
-	if list := tree.At[string](Annotations(object), internal+key); list != "" {
+	if list := tree.At[string](Annotations(object), key); list != "" {
 		return strings.Split(list, ",")
 	}
 	return nil

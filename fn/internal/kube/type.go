@@ -1,7 +1,7 @@
 package kube
 
 import (
-	"slices"
+	"sort"
 	"strings"
 )
 
@@ -112,9 +112,7 @@ func (t *Type) Field(name string) *Type {
 }
 
 func (t *Type) search(name string) (int, bool) {
-	return slices.BinarySearchFunc(t.Fields, name, func(f Field, name string) int {
-		return strings.Compare(f.Name, name)
-	})
+	return sort.Find(len(t.Fields), func(i int) int { return strings.Compare(name, t.Fields[i].Name) })
 }
 
 // Element returns the type of a list's elements.

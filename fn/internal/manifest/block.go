@@ -18,8 +18,8 @@ type blockEntry struct {
 
 // blockEntries locates the entries of a collection whose text begins at start:
 // on a new line, or at its first entry if that follows a dash.
-func (w *writer) blockEntries(start int, n *yaml.Node) []blockEntry {
-	entries := make([]blockEntry, entryCount(n))
+func (w *writer) blockEntries(buffer []blockEntry, start int, n *yaml.Node) []blockEntry {
+	entries := slices.Grow(buffer, entryCount(n))[:entryCount(n)]
 	for i := range entries {
 		key, value := entryNodes(n, i)
 		e := &entries[i]
@@ -43,8 +43,9 @@ func (w *writer) blockEntries(start int, n *yaml.Node) []blockEntry {
 
 // block writes a block collection whose new value is of its kind and not empty.
 func (w *writer) block(start int, n *yaml.Node, old, v any) {
-	entries := w.blockEntries(start, n)
-	steps, kept := w.plan(n, old, v)
+	entries := w.blockEntries(make([]blockEntry, 0, fewEntries), start, n)
+	steps := w.plan(make([]step, 0, fewEntries), n, old, v)
+	kept := keptEntries(n, steps)
 	column := w.columnOf(entries[0].start)
 
 	// The comments above a removed entry stay, in their place among the others.

@@ -84,12 +84,17 @@ func findList(text, key string) layout {
 	}
 	indent := first - lineStart(text, first)
 	end := lineEnd(text, first) // of the last line that is surely part of the item
+	deeper := strings.Repeat(" ", indent+1)
 	for i := end; i < len(text); {
 		next := lineEnd(text, i)
+		if strings.HasPrefix(text[i:], deeper) {
+			i, end = next, next
+			continue
+		}
 		depth := indentOf(text[i:next])
 		rest := text[i+depth : next]
 		switch {
-		case depth > indent, end == i && strings.TrimSpace(rest) == "":
+		case end == i && strings.TrimSpace(rest) == "":
 			end = next
 		case isBlank(rest):
 		case depth == indent && startsWith(rest, "-"):

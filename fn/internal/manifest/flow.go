@@ -84,7 +84,8 @@ func (w *writer) flowCollection(n *yaml.Node, old, v any) {
 	if n.Kind == yaml.MappingNode && n.Content[0].Style == yaml.DoubleQuotedStyle && w.doc.isJSON {
 		w.tight = !isSpace(w.at(w.start(n.Content[1]) - 1))
 	}
-	steps, kept := w.plan(n, old, v)
+	steps := w.plan(make([]step, 0, fewEntries), n, old, v)
+	kept := keptEntries(n, steps)
 	w.copy(w.start(n), open)
 
 	i := 0

@@ -31,25 +31,30 @@ func entryNodes(n *yaml.Node, i int) (key, value *yaml.Node) {
 	return nil, n.Content[i]
 }
 
-// plan decides which entries of a collection stay, go and come, and in what
-// order. kept tells which of the source's entries are among the steps.
-func (w *writer) plan(n *yaml.Node, old, v any) (steps []step, kept []bool) {
+// fewEntries is the size of the buffers that spare most collections an allocation.
+const fewEntries = 8
+
+// plan decides which entries of a collection stay, go and come, and in what order.
+func (w *writer) plan(buffer []step, n *yaml.Node, old, v any) []step {
 	changes := w.spelling.planned(n)
 	switch {
 	case n.Kind == yaml.MappingNode:
-		steps = w.planMap(n, old.(tree.Map), v.(tree.Map))
+		return w.planMap(buffer, n, old.(tree.Map), v.(tree.Map))
 	case changes != nil:
-		steps = listSteps(old.([]any), v.([]any), changes.from)
-	default:
-		steps = planList(old.([]any), v.([]any))
+		return listSteps(old.([]any), v.([]any), changes.from)
 	}
-	kept = make([]bool, entryCount(n))
+	return planList(old.([]any), v.([]any))
+}
+
+// keptEntries tells which of a collection's entries in the source are among the steps.
+func keptEntries(n *yaml.Node, steps []step) []bool {
+	kept := make([]bool, entryCount(n))
 	for _, s := range steps {
 		if s.from >= 0 {
 			kept[s.from] = true
 		}
 	}
-	return steps, kept
+	return kept
 }
 
 func planList(old, list []any) []step {
@@ -68,8 +73,8 @@ func listSteps(old, list []any, from []int) []step {
 	return steps
 }
 
-func (w *writer) planMap(n *yaml.Node, old, m tree.Map) []step {
-	steps := make([]step, 0, len(m))
+func (w *writer) planMap(buffer []step, n *yaml.Node, old, m tree.Map) []step {
+	steps := slices.Grow(buffer, len(m))
 	given := old // the keys that need no new entry
 	merges := w.doc.hasAnchors && slices.ContainsFunc(n.Content, isMerge)
 	inherited, keepMerge := tree.Map(nil), false

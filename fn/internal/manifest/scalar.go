@@ -31,7 +31,7 @@ func Resolve(text string) (any, error) {
 	case ".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF", "-.inf", "-.Inf", "-.INF", ".nan", ".NaN", ".NAN":
 		return nil, errNotFinite
 	}
-	if !mayBeNumber(text) {
+	if !startsLikeNumber(text) || !holdsOnlyNumerals(text) {
 		return text, nil
 	}
 	digits := text
@@ -58,9 +58,16 @@ func isSurelyText(text string) bool {
 	return len(text) > len("false") || text == "name" || text == "type" || strings.IndexByte("~nNyYtTfFoO", text[0]) < 0
 }
 
-// mayBeNumber rules out most strings cheaply.
-func mayBeNumber(text string) bool {
-	return strings.IndexByte("+-.0123456789", text[0]) >= 0 && strings.Trim(text, "+-._0123456789abcdefABCDEFxXoO") == ""
+func startsLikeNumber(text string) bool {
+	c := text[0]
+	return '0' <= c && c <= '9' || c == '+' || c == '-' || c == '.'
+}
+
+// holdsOnlyNumerals reports whether every character is one that a number may have, in any base.
+func holdsOnlyNumerals(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool {
+		return (r < '0' || r > '9') && !strings.ContainsRune("+-._:abcdefABCDEFxXoO", r)
+	})
 }
 
 // needsQuotes reports whether a string, left bare, would be misread by some YAML
@@ -79,10 +86,16 @@ func needsQuotes(s string, inFlow bool) bool {
 		startsWith(s, "-"), strings.HasPrefix(s, "---"), strings.HasPrefix(s, "..."),
 		strings.Contains(s, ": "), strings.Contains(s, " #"),
 		inFlow && strings.ContainsAny(s, ",[]{}?"),
-		strings.IndexByte("+-.0123456789", first) >= 0 && lookalike.MatchString(s):
+		looksLikeNumberOrTime(s):
 		return true
 	}
 	return !printable(s, "")
+}
+
+// looksLikeNumberOrTime spares most quantities and flags the regular expression.
+func looksLikeNumberOrTime(s string) bool {
+	mayBeDate := len(s) > len("2026-") && s[len("2026")] == '-'
+	return startsLikeNumber(s) && (mayBeDate || holdsOnlyNumerals(s)) && lookalike.MatchString(s)
 }
 
 // printable reports whether s can be written with no escapes, given the control
