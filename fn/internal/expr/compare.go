@@ -3,12 +3,11 @@ package expr
 import (
 	"cmp"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -72,9 +71,9 @@ func (r *run) ordering(outcomes ...int) func(a, b any) (bool, error) {
 	}
 }
 
-var numerals = regexp.MustCompile(`^v?[0-9]+(\.[0-9]+)*$`)
+var numerals = lazyregexp.New(`^v?[0-9]+(\.[0-9]+)*$`)
 
-var quantityText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9]+(\.[0-9]+)?(m|k|[KMGTPE]i?)?$`) })
+var quantityText = lazyregexp.New(`^[0-9]+(\.[0-9]+)?(m|k|[KMGTPE]i?)?$`)
 
 // areQuantities is true of two amounts of which at least one has a unit.
 func areQuantities(a, b string) bool {
@@ -90,7 +89,7 @@ func checkOrderable(a, b any, example report.Words) *report.Fault {
 		return report.Faultf(`%v and %v are strings, and as text "1Gi" comes before "512Mi"; in CEL, compare quantity(a) with quantity(b), by isLessThan`,
 			report.Value{V: a}, report.Value{V: b})
 	}
-	if !numerals.MatchString(first) || !numerals.MatchString(second) {
+	if !numerals().MatchString(first) || !numerals().MatchString(second) {
 		return nil
 	}
 	if strings.ContainsAny(first+second, "v.") {

@@ -2,11 +2,11 @@ package expr
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -86,8 +86,8 @@ func (r *run) joiner(join func(...any) string) func(...any) (string, error) {
 }
 
 var (
-	wideVerb = regexp.MustCompile(`%[^a-zA-Z%]*(\*|[0-9]{4})`)
-	badVerb  = regexp.MustCompile(`%!\w?\(`)
+	wideVerb = lazyregexp.New(`%[^a-zA-Z%]*(\*|[0-9]{4})`)
+	badVerb  = lazyregexp.New(`%!\w?\(`)
 )
 
 func (r *run) printf(format string, args ...any) (string, error) {
@@ -96,11 +96,11 @@ func (r *run) printf(format string, args ...any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if strings.Count(format, "%")*(longest+1000)+len(wideVerb.FindAllString(format, -1))*widest > 8*report.MaxBuilt {
+	if strings.Count(format, "%")*(longest+1000)+len(wideVerb().FindAllString(format, -1))*widest > 8*report.MaxBuilt {
 		return "", report.ErrBuilt
 	}
 	text := fmt.Sprintf(format, args...)
-	if strings.Contains(text, "%!") && len(badVerb.FindAllString(text, -1)) > len(badVerb.FindAllString(fmt.Sprint(args...), -1)) {
+	if strings.Contains(text, "%!") && len(badVerb().FindAllString(text, -1)) > len(badVerb().FindAllString(fmt.Sprint(args...), -1)) {
 		return "", report.Faultf("printf %v does not fit its arguments; %%v prints any value", report.Value{V: format})
 	}
 	return text, r.spend(len(text))

@@ -9,13 +9,13 @@ package expr
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"text/template"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -156,11 +156,11 @@ func (t *Template) Execute(context tree.Map) (Output, *report.Fault) {
 	return Output{t, string(r.out), r.printed, new(readOutput)}, nil
 }
 
-var errorPrefix = regexp.MustCompile(`(?s)^template: :(\d+)(?::\d+)?: (?:executing ".*?" at <.*?>: )?`)
+var errorPrefix = lazyregexp.New(`(?s)^template: :(\d+)(?::\d+)?: (?:executing ".*?" at <.*?>: )?`)
 
 // tidy leaves out the rewritten action that text/template quotes.
 func tidy(err error) error {
-	return errors.New(errorPrefix.ReplaceAllString(err.Error(), "line $1: "))
+	return errors.New(errorPrefix().ReplaceAllString(err.Error(), "line $1: "))
 }
 
 // String returns the output as plain text.

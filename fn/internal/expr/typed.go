@@ -1,11 +1,10 @@
 package expr
 
 import (
-	"regexp"
 	"strconv"
-	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -51,12 +50,10 @@ func Replaced(key string, old any) any {
 	return old
 }
 
-var versionKey = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[-_.])(?i:tag|version|revision|release)$|(Tag|Version|Revision|Release)$`)
-})
+var versionKey = lazyregexp.New(`(^|[-_.])(?i:tag|version|revision|release)$|(Tag|Version|Revision|Release)$`)
 
 // decimal matches a number with a fraction, such as 0.50, and not 007 or 12e4.
-var decimal = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-?(0|[1-9][0-9]*)\.[0-9]+$`) })
+var decimal = lazyregexp.New(`^-?(0|[1-9][0-9]*)\.[0-9]+$`)
 
 // ofType returns text, which YAML reads as v, as a value of type t if it can be one.
 func ofType(text string, v any, t *kube.Type) any {

@@ -3,10 +3,10 @@ package gate
 import (
 	"context"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -62,13 +62,13 @@ func escapeQuery(address string) string {
 			if !strings.ContainsAny(value, " \t\n") {
 				value = strings.ReplaceAll(value, "+", " ")
 			}
-			parameters[i] = name + "=" + escapedTwice.ReplaceAllString(escape(value), "%$1")
+			parameters[i] = name + "=" + escapedTwice().ReplaceAllString(escape(value), "%$1")
 		}
 	}
 	return base + "?" + strings.Join(parameters, "&")
 }
 
-var escapedTwice = regexp.MustCompile(`%25([[:xdigit:]]{2})`)
+var escapedTwice = lazyregexp.New(`%25([[:xdigit:]]{2})`)
 
 // get returns the text at a URL, under a name that holds no credential.
 func (e Env) get(ctx context.Context, u *url.URL) (manifest.File, error) {

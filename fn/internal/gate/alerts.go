@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/pattern"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -76,13 +76,13 @@ func (e entry) pattern(text string, path ...string) pattern.Pattern {
 		e.failf(path, notATemplate)
 	case err != nil:
 		e.failf(path, "%v", err)
-	case globStar.MatchString(text):
+	case globStar().MatchString(text):
 		e.failf(path, "%s is a regular expression, in which * repeats the letter before it; any text is .*", text)
 	}
 	return p
 }
 
-var globStar = regexp.MustCompile(`(^|[^\\])[\w:-]\*`)
+var globStar = lazyregexp.New(`(^|[^\\])[\w:-]\*`)
 
 // alertFilter chooses the alerts that count.
 type alertFilter struct {

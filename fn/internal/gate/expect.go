@@ -2,12 +2,12 @@ package gate
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/fn/internal/web"
@@ -81,7 +81,7 @@ func (x expectation) verdict(result any, fault *report.Fault) Verdict {
 }
 
 // quotesNoText matches the errors of CEL that hold only types and indexes.
-var quotesNoText = regexp.MustCompile(`^(index out of bounds|no such overload|type conversion error|NaN values|division by zero|the body is not JSON|the types \w+ and \w+ cannot be compared)`)
+var quotesNoText = lazyregexp.New(`^(index out of bounds|no such overload|type conversion error|NaN values|division by zero|the body is not JSON|the types \w+ and \w+ cannot be compared)`)
 
 // privacy withholds each cause that could quote the body.
 func (x expectation) privacy(fault *report.Fault) report.Privacy {
@@ -89,7 +89,7 @@ func (x expectation) privacy(fault *report.Fault) report.Privacy {
 		rest, isMissing := strings.CutPrefix(cause.Error(), "no such key: ")
 		key, _, _ := strings.Cut(rest, "; did you mean")
 		keyIsWritten := isMissing && strings.Contains(x.source, key)
-		if !keyIsWritten && !quotesNoText.MatchString(cause.Error()) {
+		if !keyIsWritten && !quotesNoText().MatchString(cause.Error()) {
 			return report.SecretObject
 		}
 	}

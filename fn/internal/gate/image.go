@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-containerregistry/pkg/name"
 
 	"github.com/release-fn/release-fn/fn/internal/kube/image"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -43,11 +44,11 @@ func AppendImages(images []Image, before, object tree.Map, privacy report.Privac
 }
 
 // bareStar is a * that can only be meant as in a glob.
-var bareStar = regexp.MustCompile(`(^|[^.\])*])\*+`)
+var bareStar = lazyregexp.New(`(^|[^.\])*])\*+`)
 
 // imagePattern compiles a regular expression for a whole image, with or without its tag and digest.
 func imagePattern(text string) (*regexp.Regexp, error) {
-	return regexp.Compile(`^(?:` + bareStar.ReplaceAllString(text, "$1.*") + `)(?::[\w.-]+)?(?:@.+)?$`)
+	return regexp.Compile(`^(?:` + bareStar().ReplaceAllString(text, "$1.*") + `)(?::[\w.-]+)?(?:@.+)?$`)
 }
 
 // matchesAny tries an image as it is written and in full, so that docker.io/* covers nginx.

@@ -2,12 +2,12 @@ package gate
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/schema"
 )
@@ -27,11 +27,11 @@ type window struct {
 	name       string
 }
 
-var clockTime = regexp.MustCompile(`^(\d\d?):([0-5]\d)(?::([0-5]\d))? ?(|(?i:UTC|GMT|Z)|[+-](?:0\d|1[0-4]):[0-5]\d|[A-Za-z]+)$`)
+var clockTime = lazyregexp.New(`^(\d\d?):([0-5]\d)(?::([0-5]\d))? ?(|(?i:UTC|GMT|Z)|[+-](?:0\d|1[0-4]):[0-5]\d|[A-Za-z]+)$`)
 
 // parseClock returns a time of day, and the zone after it: "", UTC or an offset.
 func parseClock(text string) (time.Duration, string, *report.Fault) {
-	parts := clockTime.FindStringSubmatch(text)
+	parts := clockTime().FindStringSubmatch(text)
 	var sinceMidnight time.Duration
 	for i, unit := range []time.Duration{time.Hour, time.Minute, time.Second} {
 		if parts != nil {
@@ -112,7 +112,9 @@ func (w *window) parseHours(given schema.Window, outerZone string) (zone string,
 	case w.start == w.end:
 		return "", report.Faultf("start and end are the same; a whole day is 00:00 to 24:00")
 	}
-	clock := func(text string) string { return strings.TrimSpace(text[:clockTime.FindStringSubmatchIndex(text)[8]]) }
+	clock := func(text string) string {
+		return strings.TrimSpace(text[:clockTime().FindStringSubmatchIndex(text)[8]])
+	}
 	w.name = clock(start) + "-" + clock(end)
 	return zone, nil
 }

@@ -4,17 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/transport"
+
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 )
 
 // Address is where a repository is.
 type Address struct{ endpoint transport.Endpoint }
 
 // misplacedPassword matches a path that is the rest of a user:password@host with no scheme, or with a / in it.
-var misplacedPassword = regexp.MustCompile(`[^/]@`)
+var misplacedPassword = lazyregexp.New(`[^/]@`)
 
 // ParseAddress reads an https, http, ssh or file URL, git@host:path, or the path
 // of a folder. Its error never quotes the text, which may hold a password.
@@ -23,7 +24,7 @@ func ParseAddress(text string) (Address, error) {
 	switch {
 	case err == nil && e.Protocol == "file" && text != "":
 		e.Path = strings.TrimPrefix(text, "file://") // as it was written, and not made absolute
-	case err != nil || e.Host == "" || e.Protocol != "https" && e.Protocol != "http" && e.Protocol != "ssh", misplacedPassword.MatchString(e.Path):
+	case err != nil || e.Host == "" || e.Protocol != "https" && e.Protocol != "http" && e.Protocol != "ssh", misplacedPassword().MatchString(e.Path):
 		return Address{}, errors.New("this is not an https or ssh URL, git@host:path, or the path of a folder")
 	}
 	return Address{*e}, nil

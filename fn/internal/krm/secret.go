@@ -2,10 +2,10 @@ package krm
 
 import (
 	"encoding/base64"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -21,7 +21,7 @@ var publicKeys = []string{
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // secretKind finds a Secret in text that cannot be parsed, such as a template.
-var secretKind = regexp.MustCompile(`\bkind["']?\s*:\s*["']?Secret\b`)
+var secretKind = lazyregexp.New(`\bkind["']?\s*:\s*["']?Secret\b`)
 
 func isSecret(v any) bool { return tree.At[string](v, "kind") == "Secret" }
 
@@ -118,7 +118,7 @@ func holdsSecret(text string) bool {
 	}
 	values, ok := documentsIn(text)
 	if !ok {
-		return secretKind.MatchString(text)
+		return secretKind().MatchString(text)
 	}
 	_, withheld := Withhold(values)
 	return withheld

@@ -2,14 +2,14 @@ package manifest
 
 import (
 	"encoding/json"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+var jsonString = lazyregexp.New(`"(?:[^"\\]|\\.)*"`)
 
 // jsonAsYAML returns a JSON document as text that means the same to a YAML reader.
 // Most JSON is that already. YAML, as kubectl reads it, lacks the escape \/ and
@@ -19,7 +19,7 @@ func jsonAsYAML(text string) string {
 	if err != nil || isYAMLFor(text, doc.Value) {
 		return text
 	}
-	respelt := jsonString.ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", "  "), func(quoted string) string {
+	respelt := jsonString().ReplaceAllStringFunc(strings.ReplaceAll(text, "\t", "  "), func(quoted string) string {
 		var s string
 		if json.Unmarshal([]byte(quoted), &s) != nil {
 			return quoted // part of a comment

@@ -1,12 +1,12 @@
 package manifest
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
@@ -179,12 +179,12 @@ func (e *Embedded) isSelfContained(v any) bool {
 
 func isOrdinaryKey(key string) bool { return !needsQuotes(key, true) && len(key) < longestKey/2 }
 
-var tightColon = regexp.MustCompile(`":\S`)
+var tightColon = lazyregexp.New(`":\S`)
 
 // isEvenJSON reports whether the document is JSON with a space after every colon, or after none.
 func (e *Embedded) isEvenJSON() bool {
 	if e.evenJSON == nil {
-		mixed := strings.Contains(e.doc.Text, `": `) && tightColon.MatchString(e.doc.Text)
+		mixed := strings.Contains(e.doc.Text, `": `) && tightColon().MatchString(e.doc.Text)
 		even := e.doc.isJSON && !mixed
 		e.evenJSON = &even
 	}

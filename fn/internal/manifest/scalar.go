@@ -2,18 +2,18 @@ package manifest
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
 var (
-	decimal = regexp.MustCompile(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
+	decimal = lazyregexp.New(`^[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?$`)
 	// lookalike matches what YAML 1.1 or 1.2 readers take for a number or a time.
-	lookalike = regexp.MustCompile(`^([-+]?(0[xXoObB][0-9a-fA-F_]+|[0-9_.:]*([eE][-+]?[0-9_]+)?)|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt ].*)?)$`)
+	lookalike = lazyregexp.New(`^([-+]?(0[xXoObB][0-9a-fA-F_]+|[0-9_.:]*([eE][-+]?[0-9_]+)?)|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}([Tt ].*)?)$`)
 
 	errNotFinite = errors.New("JSON, and so Kubernetes, has no infinity or NaN: quote it")
 )
@@ -44,7 +44,7 @@ func Resolve(text string) (any, error) {
 	if u, err := strconv.ParseUint(digits, 0, 64); err == nil {
 		return u, nil
 	}
-	if f, err := strconv.ParseFloat(digits, 64); err == nil && (text[0] == '.' || decimal.MatchString(digits)) {
+	if f, err := strconv.ParseFloat(digits, 64); err == nil && (text[0] == '.' || decimal().MatchString(digits)) {
 		return tree.Number(f), nil
 	}
 	return text, nil
@@ -95,7 +95,7 @@ func needsQuotes(s string, inFlow bool) bool {
 // looksLikeNumberOrTime spares most quantities and flags the regular expression.
 func looksLikeNumberOrTime(s string) bool {
 	mayBeDate := len(s) > len("2026-") && s[len("2026")] == '-'
-	return startsLikeNumber(s) && (mayBeDate || holdsOnlyNumerals(s)) && lookalike.MatchString(s)
+	return startsLikeNumber(s) && (mayBeDate || holdsOnlyNumerals(s)) && lookalike().MatchString(s)
 }
 
 // printable reports whether s can be written with no escapes, given the control

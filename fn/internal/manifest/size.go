@@ -1,14 +1,14 @@
 package manifest
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 // listKind finds what may be the kind of a list that could not be cut into items.
-var listKind = regexp.MustCompile(`kind["']?\s*:\s*["']?\w*List\b`)
+var listKind = lazyregexp.New(`kind["']?\s*:\s*["']?\w*List\b`)
 
 // checkSize returns the limit that an item passes, if that shows before it is parsed.
 func (it Item) checkSize() error {
@@ -17,7 +17,7 @@ func (it Item) checkSize() error {
 		return report.ErrItems
 	case len(it.Text) <= 2*report.MaxValues:
 		return nil // a value takes two bytes at the least
-	case it.form == document && strings.Contains(it.Text, "items") && listKind.MatchString(it.Text):
+	case it.form == document && strings.Contains(it.Text, "items") && listKind().MatchString(it.Text):
 		return nil
 	case len(it.Text) > report.MaxObject:
 		return report.ErrObject

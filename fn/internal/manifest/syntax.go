@@ -2,27 +2,27 @@ package manifest
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	yamlv4 "go.yaml.in/yaml/v4"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
 var (
-	conflictMarker = regexp.MustCompile(`(?m)^(<{7} |={7}\r?$|>{7} )`)
-	markdownFence  = regexp.MustCompile("(?m)^```")
-	parserPrefix   = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	conflictMarker = lazyregexp.New(`(?m)^(<{7} |={7}\r?$|>{7} )`)
+	markdownFence  = lazyregexp.New("(?m)^```")
+	parserPrefix   = lazyregexp.New(`^yaml: (?:line (\d+): )?`)
 )
 
 // syntaxError places the parser's complaint in the file, and names the usual
 // causes that the parser does not.
 func (it Item) syntaxError(err error) *Error {
 	message, number := err.Error(), 1
-	if prefix := parserPrefix.FindStringSubmatch(message); prefix != nil {
+	if prefix := parserPrefix().FindStringSubmatch(message); prefix != nil {
 		message = message[len(prefix[0]):]
 		number, _ = strconv.Atoi(prefix[1])
 	}
@@ -40,9 +40,9 @@ func (it Item) syntaxError(err error) *Error {
 	switch {
 	case strings.Contains(message, "max depth"):
 		e.Fault = report.Faultf("%v", report.ErrDepth)
-	case conflictMarker.MatchString(it.Text):
+	case conflictMarker().MatchString(it.Text):
 		e.Fault = report.Faultf("the file holds the markers of a merge conflict")
-	case markdownFence.MatchString(it.Text):
+	case markdownFence().MatchString(it.Text):
 		e.Fault = report.Faultf("the file holds the ``` of a Markdown code block; remove those lines")
 	case noBreak >= 0:
 		e.Line = it.Line + noBreak

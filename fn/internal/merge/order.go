@@ -1,10 +1,10 @@
 package merge
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/kube"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -87,7 +87,7 @@ func reorder(list, order []any, t *kube.Type) ([]any, *report.Fault) {
 }
 
 // reference matches $(NAME), and the $$ that escapes one.
-var reference = regexp.MustCompile(`\$\$|\$\(([^)]+)\)`)
+var reference = lazyregexp.New(`\$\$|\$\(([^)]+)\)`)
 
 // afterReferences moves each new env entry after those that its value uses,
 // since Kubernetes expands only names that come earlier.
@@ -102,7 +102,7 @@ func afterReferences(env []slot, baseLength int) []slot {
 	place = func(s slot) {
 		name := nameOf(s)
 		if s.origin < 0 || s.origin >= baseLength {
-			for _, match := range reference.FindAllStringSubmatch(tree.At[string](s.value, "value"), -1) {
+			for _, match := range reference().FindAllStringSubmatch(tree.At[string](s.value, "value"), -1) {
 				used := match[1]
 				if used != name && later[used] > 0 {
 					waiting[used] = append(waiting[used], s)

@@ -2,12 +2,11 @@ package mutation
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/release-fn/release-fn/fn/internal/expr"
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
@@ -50,7 +49,7 @@ func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 }
 
 // ofTheCluster finds, in the message of a fault, that its cause is a value and not the object.
-var ofTheCluster = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(^|`|^\\{\\{ )\\$?\\.?(cluster|values)[.\\[]") })
+var ofTheCluster = lazyregexp.New("(^|`|^\\{\\{ )\\$?\\.?(cluster|values)[.\\[]")
 
 // rehearse runs some code with no real object, and reports a fault that any object would meet.
 func (c *compiler) rehearse(reads expr.Reads, run func(variables tree.Map) *report.Fault) {

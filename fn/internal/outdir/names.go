@@ -3,9 +3,9 @@ package outdir
 import (
 	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
@@ -14,7 +14,7 @@ import (
 const maxStem = 110
 
 // device matches the names that Windows reserves, with any extension.
-var device = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+var device = lazyregexp.New(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
 
 // fileStem returns an object's file name, less ".yaml": kind.group_namespace_name.
 // It always has an underscore or a hash, so no tool takes it for a file of its own.
@@ -48,7 +48,7 @@ func safeName(parts ...string) string {
 	}
 	name := strings.Join(plain, "_")
 	name = strings.Trim(name[:min(len(name), maxStem)], ".-")
-	if name == "" || device.MatchString(name) {
+	if name == "" || device().MatchString(name) {
 		name = "_" + name
 	}
 	if name == strings.Join(parts, "_") && strings.Count(name, "_") == len(parts)-1 {

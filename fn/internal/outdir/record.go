@@ -7,11 +7,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
@@ -22,7 +22,7 @@ const (
 
 // fileLine matches only the names that we give, so a record cannot reach out of
 // its folder, nor claim a file such as kustomization.yaml.
-var fileLine = regexp.MustCompile(`^(public|private|tainted) ([a-z0-9.-]*[_+][a-z0-9._+-]*\.yaml)$`)
+var fileLine = lazyregexp.New(`^(public|private|tainted) ([a-z0-9.-]*[_+][a-z0-9._+-]*\.yaml)$`)
 
 // marks are the words in a record for each report.Privacy: a private file is or holds a
 // Secret, and in a tainted one any value, key or name may have come from a Secret.
@@ -96,7 +96,7 @@ func (r *record) addLine(line string) bool {
 		r.cluster, err = strconv.Unquote(quoted)
 		return err == nil
 	}
-	match := fileLine.FindStringSubmatch(line)
+	match := fileLine().FindStringSubmatch(line)
 	if match != nil {
 		r.files[match[2]] = report.Privacy(slices.Index(marks, match[1]))
 	}

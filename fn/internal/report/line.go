@@ -1,16 +1,17 @@
 package report
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 )
 
 var (
 	// A password is often pasted with its slashes unescaped; one that starts as a port does cannot be told from a path.
-	urlUser  = regexp.MustCompile(`(?i)([a-z][a-z0-9+.-]*://)(?:[^\s/"]*|[^\s/"@:\[]*:\d*[^\s/"@\d][^\s"@]*)@`)
-	urlQuery = regexp.MustCompile(`(?i)([?&][\w.-]*(?:token|key|secret|sig|signature|password|passwd|pwd|credential|auth|code)=)[^\s&"]+`)
+	urlUser  = lazyregexp.New(`(?i)([a-z][a-z0-9+.-]*://)(?:[^\s/"]*|[^\s/"@:\[]*:\d*[^\s/"@\d][^\s"@]*)@`)
+	urlQuery = lazyregexp.New(`(?i)([?&][\w.-]*(?:token|key|secret|sig|signature|password|passwd|pwd|credential|auth|code)=)[^\s&"]+`)
 )
 
 // HideCredentials masks the user information of each URL in text, and the query
@@ -19,7 +20,7 @@ func HideCredentials(text string) string {
 	if !strings.Contains(text, "://") {
 		return text
 	}
-	return urlQuery.ReplaceAllString(urlUser.ReplaceAllString(text, "$1***@"), "$1***")
+	return urlQuery().ReplaceAllString(urlUser().ReplaceAllString(text, "$1***@"), "$1***")
 }
 
 // Line makes text fit to show: one line, with no control characters and no

@@ -2,10 +2,11 @@ package tree
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 )
 
 // Path is a JSON pointer (RFC 6901) as its unescaped tokens. On a list, a token
@@ -15,7 +16,7 @@ type Path []string
 var (
 	escaper   = strings.NewReplacer("~", "~0", "/", "~1")
 	unescaper = strings.NewReplacer("~0", "~", "~1", "/")
-	badEscape = regexp.MustCompile(`~([^01]|$)`)
+	badEscape = lazyregexp.New(`~([^01]|$)`)
 )
 
 // Escape returns text as it is written in one token of a path.
@@ -28,7 +29,7 @@ func ParsePath(text string) (Path, error) {
 		return Path{}, nil
 	case text[0] != '/':
 		return nil, errors.New(`a path starts with "/" and has one between its keys, as in /spec/replicas`)
-	case strings.Contains(text, "~") && badEscape.MatchString(text):
+	case strings.Contains(text, "~") && badEscape().MatchString(text):
 		return nil, errors.New(`in a path, "~" is written ~0 and "/" is written ~1`)
 	}
 	var path Path

@@ -3,22 +3,23 @@ package web
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 )
 
 // Headers are the caller's headers, by where they may go.
 type Headers map[Origin]http.Header
 
 // nextEntry is a comma before another origin. Any other comma is part of a value.
-var nextEntry = regexp.MustCompile(`,\s*(https?://[^\s=]+=)`)
+var nextEntry = lazyregexp.New(`,\s*(https?://[^\s=]+=)`)
 
 // ParseHeaders reads https://host=Name: value entries, with commas or line breaks between.
 func ParseHeaders(list string) (Headers, error) {
 	headers := Headers{}
-	for i, entry := range strings.FieldsFunc(nextEntry.ReplaceAllString(list, "\n$1"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for i, entry := range strings.FieldsFunc(nextEntry().ReplaceAllString(list, "\n$1"), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		origin, header, err := parseBinding(entry, "https://host=Name: value")
 		if err != nil {
 			return nil, fmt.Errorf("entry %d %w", i+1, err)

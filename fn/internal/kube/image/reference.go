@@ -7,9 +7,9 @@
 package image
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/release-fn/release-fn/fn/internal/lazyregexp"
 )
 
 // defaultRegistry is where a name with no registry is pulled from.
@@ -69,12 +69,7 @@ func startsWithHost(name string) bool {
 	return found && (strings.ContainsAny(first, ".:") || first == "localhost" || strings.HasPrefix(first, "$"))
 }
 
-// lazily compiles a regular expression on first use.
-func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-var variable = lazily(`\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\([^()]*\)|\{\{.*?\}\}|\$\w+`)
+var variable = lazyregexp.New(`\$\{(?:[^{}]|\{[^{}]*\})*\}|\$\([^()]*\)|\{\{.*?\}\}|\$\w+`)
 
 // maskVariables writes $ over each byte of each variable, so that its own : and / cut nothing.
 func maskVariables(text string) string {
@@ -91,9 +86,9 @@ const (
 )
 
 var (
-	validName   = lazily(`^(?:` + hostSyntax + `/)?` + partSyntax + `(?:/` + partSyntax + `)*$`)
-	validTag    = lazily(`^\w[\w.-]{0,127}$`)
-	validDigest = lazily(`^(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128})$`)
+	validName   = lazyregexp.New(`^(?:` + hostSyntax + `/)?` + partSyntax + `(?:/` + partSyntax + `)*$`)
+	validTag    = lazyregexp.New(`^\w[\w.-]{0,127}$`)
+	validDigest = lazyregexp.New(`^(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128})$`)
 )
 
 // IsValid reports whether text is a reference that a runtime can pull.
