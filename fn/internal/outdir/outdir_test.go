@@ -55,7 +55,7 @@ func TestEveryNameGetsASafePathOfItsOwn(t *testing.T) {
 		for _, other := range append(names, "") {
 			stem := fileStem(report.Ref{APIVersion: name + "/v1", Kind: "Con", Namespace: other, Name: name})
 			files[stem] = true
-			assert.Regexp(t, fileLine, "public "+stem+".yaml")
+			assert.Regexp(t, fileLine(), "public "+stem+".yaml")
 			assert.NotRegexp(t, device, stem)
 			assert.Less(t, len(stem), 130)
 		}
