@@ -96,6 +96,8 @@
   exit: 3
   says: all is blocked until 2027-03-06T00:00:00Z (audit); not before 2027-03-08T00:00:00Z
 - {name: past and future blocks, gates: "{name: a, blocklist: [shop, past, other]}", support: *freezes, says: not blocked}
+- {name: a name that is nearly blocked, gates: "{name: a, blocklist: [al]}", support: *freezes, exit: 4, says: 'no block is named "al", but "all" is blocked'}
+- {name: a name with another letter, gates: "{name: a, blocklist: [alb, shops]}", support: *freezes, says: not blocked}
 - {name: a stored Blocklist, gates: "{name: a, blocklist: [all], store: SERVER}", replies: {/: *freezes}, exit: 3, says: (audit)}
 - {name: a store that gives something else, gates: "{name: a, blocklist: [all], store: SERVER}", replies: {/: {}}, exit: 4, says: not a Blocklist}
 - name: a Gate blocks its name
@@ -141,6 +143,17 @@
   images: [nginx:1]
   exit: 4
   says: images matches none
+- name: a misspelt entry beside a right one
+  gates: "{name: a, security: {url: SERVER, cves: {high: 1}, images: [nginx, 'r.example.com/shpo/*']}}"
+  images: [nginx:1, r.example.com/shop/web:1]
+  replies: {/: *trivy}
+  exit: 4
+  says: nearly names r.example.com/shop/web:1
+- name: entries for images that only other Releases have
+  gates: "{name: a, security: {url: SERVER, cves: {high: 1}, images: [nginx, r.example.com/app, (r.example.com/apis)]}}"
+  images: [nginx:1, r.example.com/api:1]
+  replies: {/: *trivy}
+  says: within the limits
 - name: a stale report
   gates: "{name: a, security: {url: SERVER, cves: {high: 1}, maxAge: 24h}}"
   images: [nginx:1]

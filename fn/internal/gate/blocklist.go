@@ -125,6 +125,7 @@ func (b blocklist) check(ctx context.Context, env Env) Verdict {
 			v.NotBefore, v.mayChange = inner.NotBefore, inner.mayChange
 		}
 	}
+	name, meant := b.misspelt(slices.Concat(b.blocks, stored), env.Now)
 	switch {
 	case reasons != nil:
 		v.Reason = strings.Join(reasons, "; ")
@@ -138,8 +139,23 @@ func (b blocklist) check(ctx context.Context, env Env) Verdict {
 		return unknown("a required gate cannot judge the Gate %s from the Release's files: keep it beside the policy", report.List(b.outOfScope))
 	case b.unlisted != nil:
 		return unknown("there is no Blocklist, and no Gate named %s: give one beside the file that holds this gate, or set store", report.List(b.unlisted))
+	case meant != "":
+		return unknown("no block is named %q, but %q is blocked; correct the one that is misspelt, or, if both are real, add a block for %[1]q that has ended", name, meant)
 	}
 	return open("not blocked: %s", report.List(b.names))
+}
+
+// misspelt returns one of the gate's names that no block or Gate has, and the name of an active block that it nearly is.
+func (b blocklist) misspelt(blocks []schema.Block, now time.Time) (name, meant string) {
+	for _, name := range b.names {
+		hasBlock := slices.ContainsFunc(blocks, func(block schema.Block) bool { return block.Name == name })
+		hasGate := slices.ContainsFunc(b.gates, func(g *Gate) bool { return g.Name == name })
+		near := slices.IndexFunc(blocks, func(block schema.Block) bool { return isActive(block, now) && isSlip(name, block.Name) })
+		if !hasBlock && !hasGate && near >= 0 {
+			return name, blocks[near].Name
+		}
+	}
+	return "", ""
 }
 
 func isActive(block schema.Block, t time.Time) bool {

@@ -95,3 +95,22 @@ func identify(image string) string {
 // digestOf returns @ and the digest of an image, or the image if it has none.
 // A digest names the same content in every registry.
 func digestOf(image string) string { return image[max(strings.LastIndex(image, "@"), 0):] }
+
+// misspeltEntry returns an entry of images that matches no image, and an image that
+// no entry matches although its name, or the start of it, is nearly that entry's.
+func misspeltEntry(entries []string, patterns []*regexp.Regexp, images []Image) (entry string, unjudged Image, found bool) {
+	for i, entry := range entries {
+		name := image.Split(strings.TrimRight(strings.ReplaceAll(entry, `\.`, "."), "./*")).Name
+		if strings.ContainsAny(name, `*+?()[]{}|^$\`) || len(chooseImages(images, patterns[i:i+1])) > 0 {
+			continue
+		}
+		for _, candidate := range chooseImages(images, nil) {
+			parts := strings.Split(image.Split(candidate.name).Name, "/")
+			start := strings.Join(parts[:min(len(parts), strings.Count(name, "/")+1)], "/")
+			if isSlip(name, start) && !matchesAny(patterns, candidate.name) {
+				return entry, candidate, true
+			}
+		}
+	}
+	return "", Image{}, false
+}

@@ -115,6 +115,9 @@ func (s security) check(ctx context.Context, env Env) Verdict {
 	case len(images) == 0:
 		return unknown("no object has an image: give the manifests, or name each image under images, with its tag or digest")
 	}
+	if entry, unjudged, found := misspeltEntry(s.Images, s.patterns, env.Images); found {
+		return unknown("%q under images matches no image, and nearly names %s, which would not be judged; correct it, or write it as (%[1]s) if it is right", entry, unjudged)
+	}
 	verdicts := make(Verdicts, len(images))
 	if s.perImage {
 		var group errgroup.Group
