@@ -62,3 +62,9 @@ func withWholeCommandLines(changes []tree.Change, old, now any) (result []tree.C
 	}
 	return result
 }
+
+// addsOnlyFlag reports whether a change adds a flag that its new line has only once. A variant's own value for it is a conflict.
+func addsOnlyFlag(c tree.Change, now any) bool {
+	line, _ := c.Path.Parent().Lookup(now)
+	return tree.FlagName(c.New) != "" && tree.RivalFlag(tree.At[[]any](line), c.New) == nil
+}

@@ -26,6 +26,8 @@ func TestGuardsOnAVariant(t *testing.T) {
 		"a new command":                  {"{}", "{command: [sh, -c, new]}", "{command: [sh, -c, own]}", fails},
 		"a removed command":              {"{command: [sh, -c, old]}", "{}", "{command: [sh, -c, own]}", fails},
 		"a flag by itself":               {"{args: [-v]}", "{args: [-v, --a=1]}", "{args: [--own, x, -v]}", "{args: [--own, x, -v, --a=1]}"},
+		"a new flag that is taken":       {"{args: [-v]}", "{args: [-v, --a=2]}", "{args: [--a=7, -v]}", fails},
+		"a flag that repeats":            {"{args: [--a=1]}", "{args: [--a=1, --a=2]}", "{args: [--a=1, --a=7]}", "{args: [--a=1, --a=7, --a=2]}"},
 		"an element's key":               {"{l: [{name: a, v: 1}]}", "{l: [{name: b, v: 1}]}", "{l: [{name: own, v: 1}]}", fails},
 		"a flag's value":                 {"{args: [--a, info]}", "{args: [--a, debug]}", "{args: [--a, warn, --b, info]}", fails},
 		"an element's key that is taken": {"{l: [{name: a, v: 1}]}", "{l: [{name: b, v: 1}]}", "{l: [{name: a, v: 1}, {name: b, v: 0}]}", fails},

@@ -68,7 +68,7 @@ func (w writer) between(old, now any, t *kube.Type) []any {
 		case tree.Moved:
 			ops = append(ops, tree.With(operation("move", c.Path.Parent().Child(c.Next)), c.Path.String(), "from"))
 		case tree.Added:
-			ops = append(ops, w.add(c, c.InNew || mayBeNull(c.Path.Parent(), old, t))...)
+			ops = append(ops, w.add(c, now, c.InNew || mayBeNull(c.Path.Parent(), old, t))...)
 		case tree.Changed:
 			ops = append(ops, w.replace(c.Path, c.Old, c.New)...)
 		}
@@ -97,7 +97,8 @@ func mayBeNull(path tree.Path, old any, t *kube.Type) bool {
 	return !isMap || len(m) == 0 || typeAt(t, old, path).Is(kube.Map)
 }
 
-func (w writer) add(c tree.Change, createParents bool) []any {
+// add adds what a change brings to the new value, now.
+func (w writer) add(c tree.Change, now any, createParents bool) []any {
 	op := tree.With(operation("add", c.Path), c.New, "value")
 	if createParents {
 		op["createParents"] = true
@@ -113,12 +114,15 @@ func (w writer) add(c tree.Change, createParents bool) []any {
 		return []any{w.removeWhole(c.Path, c.New), op}
 	}
 	op["ifAbsent"] = true
+	if addsOnlyFlag(c, now) {
+		op = w.guarded(op, nil)
+	}
 	return []any{op}
 }
 
 func (w writer) replace(path tree.Path, old, now any) []any {
 	if old == nil {
-		return w.add(tree.Change{Path: path, New: now}, false)
+		return w.add(tree.Change{Path: path, New: now}, nil, false)
 	}
 	before, after := embedded(old), embedded(now)
 	if before != nil && after != nil {

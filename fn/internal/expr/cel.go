@@ -28,7 +28,7 @@ var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(slices.Concat([]cel.EnvOption{
 		cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), cel.DefaultUTCTimeZone(true), cel.EnableMacroCallTracking(),
 		ext.Strings(), ext.Lists(), ext.Sets(), ext.Math(), ext.Encoders(), ext.Bindings(), ext.TwoVarComprehensions(),
-	}, internalFunctions(), boundedStrings(), library(), QuantityLibrary())...)
+	}, internalFunctions(), boundedStrings(), library(), yamlInCEL(), QuantityLibrary())...)
 })
 
 // variableTypes are the types of the top-level names. Any other name may hold anything.
@@ -67,10 +67,9 @@ func environment(names []string) (*cel.Env, error) {
 type Expression struct {
 	Reads Reads
 
-	source  string
-	start   manifest.Position
-	names   []string
-	emptied []string // the keys for which it writes []
+	source string
+	start  manifest.Position
+	names  []string
 	adaptation
 	program cel.Program
 	output  types.Kind
@@ -92,7 +91,6 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 		if fault := checkGroups(parsed.NativeRep().Expr()); fault != nil {
 			return nil, fault
 		}
-		e.emptied = emptiedKeys(parsed.NativeRep().Expr())
 		e.adaptation = adapt(parsed.NativeRep(), slices.Contains(names, OthersName))
 		if e.others {
 			e.Reads = append(e.Reads, othersReads...)
@@ -129,7 +127,10 @@ func (e *Expression) MayBeMap() bool {
 func (e *Expression) Evaluate(ctx context.Context, variables tree.Map) (any, *report.Fault) {
 	variables = e.withoutNulls(variables)
 	if others, given := variables[OthersName].(Others); given {
-		variables = tree.With(variables, othersValue{others}, OthersName)
+		variables = tree.With(variables, carried{others}, OthersName)
+	}
+	if e.yaml {
+		variables = tree.With(variables, carried{new(originals)}, originalsName)
 	}
 	var v ref.Val
 	var err error

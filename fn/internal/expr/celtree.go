@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"errors"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,7 +27,7 @@ var orderings = map[string][]types.Int{
 
 func internalFunctions() []cel.EnvOption {
 	same := cel.TypeParamType("T")
-	options := []cel.EnvOption{cel.Function(orderedFunction, cel.Overload("ordered", []*cel.Type{same}, same, cel.UnaryBinding(ordered)))}
+	options := []cel.EnvOption{cel.Function(orderedFunction, cel.Overload("ordered", []*cel.Type{same}, same, cel.UnaryBinding(ordered))), writtenEmptyInCEL()}
 	for operator, outcomes := range orderings {
 		name, binding := internalPrefix+operator, cel.BinaryBinding(func(a, b ref.Val) ref.Val { return order(a, b, outcomes) })
 		options = append(options, cel.Function(name, cel.Overload(name, []*cel.Type{cel.DynType, cel.DynType}, cel.BoolType, binding)))
@@ -43,6 +45,8 @@ type adaptation struct {
 	loops bool
 	// others is set if other objects are read.
 	others bool
+	// yaml is set if fromYaml or toYaml is called.
+	yaml bool
 	// moved gives the id that each node with a new id had as it was written.
 	moved map[int64]int64
 }
@@ -60,6 +64,12 @@ func adapt(a *ast.AST, withOthers bool) adaptation {
 		e.SetKindCase(factory.NewCall(e.ID(), function, inner))
 		done.moved[id] = e.ID()
 	}
+	// pass makes a variable the first argument of a call.
+	pass := func(e ast.Expr, variable string) {
+		id++
+		args := append([]ast.Expr{factory.NewIdent(id, variable)}, e.AsCall().Args()...)
+		e.SetKindCase(factory.NewCall(e.ID(), internalPrefix+e.AsCall().FunctionName(), args...))
+	}
 	ast.PostOrderVisit(a.Expr(), ast.NewExprVisitor(func(e ast.Expr) {
 		switch e.Kind() {
 		case ast.ComprehensionKind:
@@ -70,18 +80,22 @@ func adapt(a *ast.AST, withOthers bool) adaptation {
 		case ast.MapKind:
 			for _, entry := range e.AsMap().Entries() {
 				if entry := entry.AsMapEntry(); !entry.IsOptional() {
+					markWrittenEmpty(factory, entry.Value())
 					wrap(entry.Value(), "dyn")
 				}
 			}
 		case ast.CallKind:
 			c := e.AsCall()
-			if orderings[c.FunctionName()] != nil && !slices.ContainsFunc(c.Args(), isNumberLiteral) || comparesValueWithLiteral(c) {
+			switch {
+			case orderings[c.FunctionName()] != nil && !slices.ContainsFunc(c.Args(), isNumberLiteral) || comparesValueWithLiteral(c):
 				e.SetKindCase(factory.NewCall(e.ID(), internalPrefix+c.FunctionName(), c.Args()...))
-			} else if withOthers && !c.IsMemberFunction() && slices.Contains(othersFunctions, c.FunctionName()) {
-				id++
-				args := append([]ast.Expr{factory.NewIdent(id, OthersName)}, c.Args()...)
-				e.SetKindCase(factory.NewCall(e.ID(), internalPrefix+c.FunctionName(), args...))
+			case c.IsMemberFunction():
+			case withOthers && slices.Contains(othersFunctions, c.FunctionName()):
+				pass(e, OthersName)
 				done.others = true
+			case slices.Contains(yamlFunctions, c.FunctionName()):
+				pass(e, originalsName)
+				done.yaml = true
 			}
 		}
 	}))
@@ -136,3 +150,14 @@ func ordered(v ref.Val) ref.Val {
 	})
 	return orderedMap{m, keys}
 }
+
+// carried takes a Go value to the functions that adapt gives it to, as their first argument.
+type carried struct{ value any }
+
+var carriedType = types.NewOpaqueType("carried")
+
+func (carried) ConvertToNative(reflect.Type) (any, error) { return nil, errors.ErrUnsupported }
+func (carried) ConvertToType(ref.Type) ref.Val            { return types.NoSuchOverloadErr() }
+func (carried) Equal(ref.Val) ref.Val                     { return types.False }
+func (carried) Type() ref.Type                            { return carriedType }
+func (c carried) Value() any                              { return c.value }

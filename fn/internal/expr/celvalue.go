@@ -70,13 +70,20 @@ func (c *converter) value(v ref.Val, depth int) any {
 	case traits.Mapper:
 		return c.mapping(v, depth)
 	case traits.Lister:
-		list := []any{}
-		for it := v.Iterator(); c.fault == nil && it.HasNext() == types.True; {
-			list = append(list, c.value(it.Next(), depth+1))
-		}
-		return list
+		return c.list(v, depth)
 	}
 	return c.fail("the CEL gave a value of type %v, which JSON does not have", report.Words(v.Type().TypeName()))
+}
+
+func (c *converter) list(v traits.Lister, depth int) any {
+	list := []any{}
+	for it := v.Iterator(); c.fault == nil && it.HasNext() == types.True; {
+		list = append(list, c.value(it.Next(), depth+1))
+	}
+	if len(list) == 0 && v != writtenEmpty {
+		return tree.Computed(list)
+	}
+	return list
 }
 
 func (c *converter) mapping(v traits.Mapper, depth int) any {

@@ -2,99 +2,75 @@ package expr
 
 import (
 	"bytes"
-	"slices"
-	"strings"
-	"text/template/parse"
 
+	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/ast"
 	"cel.dev/cel-go/common/operators"
-
-	"github.com/release-fn/release-fn/fn/internal/tree"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/common/types/ref"
 )
 
 // An empty list that the author wrote says that a field is to be emptied. One that a
-// loop, a filter or a value leaves may be a mistake. This file tells the two apart.
+// loop, a filter or a value leaves may be a mistake. This file tells the two apart,
+// so that the second can be marked with tree.Computed.
 
-// WritesEmptyList reports whether the template's own text gave [] for a key of that name.
-func (o Output) WritesEmptyList(key string) bool {
-	skeletons, _ := o.skeletons() // they have been read as documents
-	return !slices.Contains(o.template.openedLists, key) && hasEmptyList(skeletons, key)
+// appendPiece adds a piece to a template's output. If one piece opens a list and
+// the next closes it, the actions between them gave no element, as in [{{ range … }}…{{ end }}].
+// It then puts the marker of an empty text between the two.
+func (r *run) appendPiece(piece []byte) {
+	rest := skipBlanks(piece)
+	if len(rest) == 0 {
+		r.out = append(r.out, piece...)
+		return
+	}
+	r.out = append(r.out, piece[:len(piece)-len(rest)]...)
+	if r.listIsOpen && rest[0] == ']' {
+		r.out = append(r.out, r.marker(printed{isNoElement: true})...)
+	}
+	r.out = append(r.out, rest...)
+	bracket := bytes.LastIndexByte(rest, '[')
+	r.listIsOpen = bracket >= 0 && len(skipBlanks(rest[bracket+1:])) == 0
 }
 
-func hasEmptyList(v any, key string) bool {
-	for name, child := range tree.At[tree.Map](v) {
-		list, isList := child.([]any)
-		if (name == key || strings.Contains(name, markerOpen)) && isList && len(list) == 0 || hasEmptyList(child, key) {
-			return true
+// skipBlanks returns text without the white space and the comment lines that start it.
+func skipBlanks(text []byte) []byte {
+	for {
+		text = bytes.TrimLeft(text, " \t\r\n")
+		if len(text) == 0 || text[0] != '#' {
+			return text
+		}
+		_, after, hasEnd := bytes.Cut(text, []byte("\n"))
+		if !hasEnd {
+			return text
+		}
+		text = after
+	}
+}
+
+// isNoElement reports whether an unquoted scalar is only the marker that appendPiece put in.
+func (o Output) isNoElement(scalar string) bool {
+	before, p, after, _ := o.next(scalar)
+	return p.isNoElement && before == "" && after == ""
+}
+
+// writtenEmptyFunction gives writtenEmpty. It takes the place of a [] that is the value of a key.
+const writtenEmptyFunction = internalPrefix + "empty"
+
+var writtenEmpty ref.Val = types.NewRefValList(types.DefaultTypeAdapter, nil)
+
+func writtenEmptyInCEL() cel.EnvOption {
+	return cel.Function(writtenEmptyFunction, cel.Overload("written_empty", nil, cel.ListType(cel.DynType),
+		cel.FunctionBinding(func(...ref.Val) ref.Val { return writtenEmpty })))
+}
+
+// markWrittenEmpty replaces the value of a key if it is [], or the branches of it that are.
+func markWrittenEmpty(factory ast.ExprFactory, e ast.Expr) {
+	switch {
+	case e.Kind() == ast.ListKind && e.AsList().Size() == 0:
+		e.SetKindCase(factory.NewCall(e.ID(), writtenEmptyFunction))
+	case e.Kind() == ast.CallKind && (e.AsCall().FunctionName() == operators.Conditional || e.AsCall().FunctionName() == "dyn"):
+		for _, branch := range e.AsCall().Args() {
+			markWrittenEmpty(factory, branch)
 		}
 	}
-	return slices.ContainsFunc(tree.At[[]any](v), func(element any) bool { return hasEmptyList(element, key) })
-}
-
-// openedLists returns the keys whose list the text opens, and a control action then fills: key: [{{ range … }}].
-func openedLists(list *parse.ListNode) (keys []string) {
-	if list == nil {
-		return nil
-	}
-	var before []byte
-	for _, node := range list.Nodes {
-		var branch *parse.BranchNode
-		switch node := node.(type) {
-		case *parse.TextNode:
-			before = node.Text
-		case *parse.IfNode:
-			branch = &node.BranchNode
-		case *parse.RangeNode:
-			branch = &node.BranchNode
-		case *parse.WithNode:
-			branch = &node.BranchNode
-		case *parse.TemplateNode:
-			branch = &parse.BranchNode{}
-		}
-		if branch == nil {
-			continue
-		}
-		keys = slices.Concat(keys, openedLists(branch.List), openedLists(branch.ElseList))
-		line := bytes.TrimSpace(before)
-		if comment := bytes.LastIndex(line, []byte(" #")); comment > bytes.LastIndexByte(line, '\n') {
-			line = bytes.TrimSpace(line[:comment])
-		}
-		line, opens := bytes.CutSuffix(line, []byte("["))
-		if opens {
-			line = bytes.TrimRight(line, ":'\" \r\n")
-			keys = append(keys, string(line[bytes.LastIndexAny(line, " \n{,'\"")+1:]))
-		}
-	}
-	return keys
-}
-
-// WritesEmptyList reports whether a map in the expression has [] for a key of that name, or as a branch of its value.
-func (e *Expression) WritesEmptyList(key string) bool {
-	return slices.Contains(e.emptied, key) || slices.Contains(e.emptied, anyKey)
-}
-
-// anyKey stands for a key that is computed.
-const anyKey = "\x00"
-
-func emptiedKeys(e ast.Expr) (keys []string) {
-	ast.PostOrderVisit(e, ast.NewExprVisitor(func(e ast.Expr) {
-		for _, entry := range e.AsMap().Entries() {
-			if !mayBeEmptyLiteral(entry.AsMapEntry().Value()) {
-				continue
-			}
-			key := anyKey
-			if entry.AsMapEntry().Key().Kind() == ast.LiteralKind {
-				key, _ = entry.AsMapEntry().Key().AsLiteral().Value().(string)
-			}
-			keys = append(keys, key)
-		}
-	}))
-	return keys
-}
-
-func mayBeEmptyLiteral(e ast.Expr) bool {
-	if e.Kind() == ast.CallKind && (e.AsCall().FunctionName() == operators.Conditional || e.AsCall().FunctionName() == "dyn") {
-		return slices.ContainsFunc(e.AsCall().Args(), mayBeEmptyLiteral)
-	}
-	return e.Kind() == ast.ListKind && e.AsList().Size() == 0
 }

@@ -143,6 +143,9 @@ func (o Output) fillMap(skeleton tree.Map, shape kube.Shape, base any) (any, *re
 }
 
 func (o Output) fillList(skeleton []any, shape kube.Shape, base []any) (any, *report.Fault) {
+	if len(skeleton) == 1 && o.isNoElement(string(tree.At[manifest.Bare](skeleton[0]))) {
+		return tree.Computed([]any{}), nil
+	}
 	list, written := make([]any, 0, len(skeleton)), make([]any, 0, len(skeleton))
 	for _, element := range skeleton {
 		v, fault := o.fill(element, shape.Element(), nil)
@@ -208,5 +211,5 @@ func (o Output) scalar(skeleton string, t *kube.Type, old any, unquoted bool) an
 	if wantsText {
 		return text
 	}
-	return v
+	return tree.Computed(v)
 }

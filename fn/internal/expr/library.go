@@ -1,10 +1,8 @@
 package expr
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"regexp"
 	"strings"
 
@@ -14,11 +12,10 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/ext"
 
-	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 )
 
-// library returns the functions for regular expressions, hashes and YAML.
+// library returns the functions for regular expressions and hashes.
 func library() []cel.EnvOption {
 	text := []*cel.Type{cel.StringType}
 	return []cel.EnvOption{
@@ -26,38 +23,12 @@ func library() []cel.EnvOption {
 		cel.Function("sha256",
 			cel.Overload("sha256_string", text, cel.StringType, cel.UnaryBinding(hash)),
 			cel.Overload("sha256_bytes", []*cel.Type{cel.BytesType}, cel.StringType, cel.UnaryBinding(hash))),
-		cel.Function("fromYaml", cel.Overload("from_yaml", text, cel.DynType, cel.UnaryBinding(fromYAML))),
-		cel.Function("toYaml", cel.Overload("to_yaml", []*cel.Type{cel.DynType}, cel.StringType, cel.UnaryBinding(toYAML))),
 	}
 }
 
 func hash(v ref.Val) ref.Val {
 	sum := sha256.Sum256(v.ConvertToType(types.BytesType).(types.Bytes))
 	return types.String(hex.EncodeToString(sum[:]))
-}
-
-// fromYAML reads text as an embedded document, so that a key such as on stays a string.
-func fromYAML(text ref.Val) ref.Val {
-	doc, fault := manifest.ReadEmbedded(string(text.(types.String)))
-	if fault != nil {
-		return types.NewErr("fromYaml needs one YAML or JSON document: %v", cmp.Or(errors.Join(fault.Unwrap()...), errSeveral))
-	}
-	return types.DefaultTypeAdapter.NativeToValue(withoutNulls(manifest.Plain(doc.Value), nil))
-}
-
-var errSeveral = errors.New("this holds several")
-
-func toYAML(v ref.Val) ref.Val {
-	c := converter{budget: report.MaxBuilt}
-	value := c.value(v, 0)
-	if c.fault != nil {
-		return types.WrapErr(c.fault)
-	}
-	text := manifest.Encode(value)
-	if len(text) > report.MaxBuilt {
-		return types.WrapErr(report.ErrBuilt)
-	}
-	return types.String(text)
 }
 
 // boundRegexReplace makes regex.replace refuse a result that is too large before it builds it.

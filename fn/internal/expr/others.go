@@ -1,8 +1,6 @@
 package expr
 
 import (
-	"errors"
-	"reflect"
 	"slices"
 
 	"cel.dev/cel-go/cel"
@@ -49,17 +47,6 @@ func (r *run) objects(kind string) ([]any, error) { return r.others.Objects(kind
 
 func (r *run) configHash(object tree.Map) string { return r.others.ConfigHash(object) }
 
-// othersValue carries Others to the CEL functions, as their first argument.
-type othersValue struct{ Others }
-
-var othersType = types.NewOpaqueType("others")
-
-func (othersValue) ConvertToNative(reflect.Type) (any, error) { return nil, errors.ErrUnsupported }
-func (othersValue) ConvertToType(ref.Type) ref.Val            { return types.NoSuchOverloadErr() }
-func (othersValue) Equal(ref.Val) ref.Val                     { return types.False }
-func (othersValue) Type() ref.Type                            { return othersType }
-func (o othersValue) Value() any                              { return o.Others }
-
 func othersInCEL() []cel.EnvOption {
 	text := func(v ref.Val) string { return string(v.(types.String)) }
 	lookup := cel.FunctionBinding(func(args ...ref.Val) ref.Val {
@@ -67,14 +54,14 @@ func othersInCEL() []cel.EnvOption {
 		if len(args) > 3 {
 			namespace = []string{text(args[3])}
 		}
-		object, err := args[0].(othersValue).Lookup(text(args[1]), text(args[2]), namespace...)
+		object, err := args[0].Value().(Others).Lookup(text(args[1]), text(args[2]), namespace...)
 		if err != nil {
 			return types.WrapErr(err)
 		}
 		return types.DefaultTypeAdapter.NativeToValue(object)
 	})
 	objects := cel.BinaryBinding(func(others, kind ref.Val) ref.Val {
-		list, err := others.(othersValue).Objects(text(kind))
+		list, err := others.Value().(Others).Objects(text(kind))
 		if err != nil {
 			return types.WrapErr(err)
 		}
@@ -85,7 +72,7 @@ func othersInCEL() []cel.EnvOption {
 		if !isNative {
 			return types.NewErr("configHash takes object, or what lookup gives")
 		}
-		return types.String(others.(othersValue).ConfigHash(native))
+		return types.String(others.Value().(Others).ConfigHash(native))
 	})
 	object := cel.MapType(cel.StringType, cel.DynType)
 	return []cel.EnvOption{

@@ -37,9 +37,8 @@ type Template struct {
 	// AllowMissing makes a missing key its zero value, and no error. Set it before the first run.
 	AllowMissing bool
 
-	runs        sync.Pool // of *run
-	skeletons   skeletons
-	openedLists []string
+	runs      sync.Pool // of *run
+	skeletons skeletons
 }
 
 // IsTemplate reports whether text has any action.
@@ -58,10 +57,6 @@ func ParseTemplate(text string, names []string) (*Template, *report.Fault) {
 			hint = "; there are Go's own functions, default, required, int, toJson, lookup, objects and configHash"
 		}
 		return nil, report.Faultf("the template does not parse: %v%v"+escapeHint, tidy(err), hint)
-	}
-	var opened []string
-	for _, t := range parsed.Templates() {
-		opened = append(opened, openedLists(t.Root)...)
 	}
 	main, others := rewriter{isMain: true}, false
 	for _, defined := range parsed.Templates() {
@@ -87,7 +82,7 @@ func ParseTemplate(text string, names []string) (*Template, *report.Fault) {
 		}
 		main.reads = append(main.reads, othersReads...)
 	}
-	t := &Template{Reads: main.reads, openedLists: opened}
+	t := &Template{Reads: main.reads}
 	t.runs.New = func() any {
 		r := &run{}
 		r.template = template.Must(parsed.Clone()).Funcs(r.functions()) // Clone never fails for text
@@ -104,6 +99,8 @@ type run struct {
 	size     int // of the output with its values in place
 	built    int // of all the strings that functions returned
 	steps    int
+	// listIsOpen is set if the output so far ends with a [.
+	listIsOpen bool
 
 	allowMissing bool
 	others       Others
@@ -113,6 +110,8 @@ type run struct {
 type printed struct {
 	text   string
 	isJSON bool
+	// isNoElement is set for what stands in a list that the actions left empty.
+	isNoElement bool
 }
 
 func (r *run) Write(p []byte) (int, error) {
@@ -120,7 +119,7 @@ func (r *run) Write(p []byte) (int, error) {
 	if r.size > report.MaxBuilt {
 		return 0, report.ErrBuilt
 	}
-	r.out = append(r.out, p...)
+	r.appendPiece(p)
 	return len(p), nil
 }
 
@@ -205,14 +204,19 @@ func (r *run) print(source string, v any) (string, error) {
 	p := printed{}
 	switch v := v.(type) {
 	case jsonText:
-		p = printed{string(v), true}
+		p = printed{text: string(v), isJSON: true}
 	case tree.Map, []any:
 		return "", report.Faultf("{{ %v }} is a map or a list; print it with toJson", source)
 	default:
 		p.text = scalarText(v)
 	}
+	return r.marker(p), nil
+}
+
+// marker keeps a printed value, and returns the text that stands for it.
+func (r *run) marker(p printed) string {
 	r.printed, r.size = append(r.printed, p), r.size+len(p.text)
-	return markerOpen + strconv.Itoa(len(r.printed)-1) + markerClose, nil
+	return markerOpen + strconv.Itoa(len(r.printed)-1) + markerClose
 }
 
 // scalarText returns a scalar as it prints.

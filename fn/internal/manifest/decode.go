@@ -23,7 +23,7 @@ const (
 // decoder turns nodes into values. It goes on after a fault, so that the
 // message can name the object, and keeps the first one.
 type decoder struct {
-	// bare, if set, may give an unquoted scalar a value of its own.
+	// bare is set for a patch, and may give an unquoted scalar a value of its own.
 	bare func(text string) (any, bool)
 	// spelling is set for an embedded document, and learns how it is written.
 	spelling *spelling
@@ -217,6 +217,9 @@ func (d *decoder) key(n *yaml.Node) string {
 	if d.spelling != nil && scalar.Kind == yaml.ScalarNode {
 		d.value(n)
 		return d.spelling.key(scalar)
+	}
+	if d.bare != nil && isBooleanWord(n) {
+		d.fail(n, "%v", BooleanKeyFault(n.Value))
 	}
 	switch key := d.value(n).(type) {
 	case nil, Blank:

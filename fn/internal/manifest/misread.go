@@ -6,6 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
@@ -35,16 +36,27 @@ func (d *Document) BooleanKey(path tree.Path) string {
 
 func booleanKey(n *yaml.Node) string {
 	for i, child := range n.Content {
-		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Kind == yaml.ScalarNode && child.Style == 0 {
-			v, _ := Resolve(child.Value)
-			b, isBool := v.(bool)
-			if isBool && strconv.FormatBool(b) != child.Value {
-				return child.Value
-			}
+		if n.Kind == yaml.MappingNode && i%2 == 0 && isBooleanWord(child) {
+			return child.Value
 		}
 		if key := booleanKey(child); key != "" {
 			return key
 		}
 	}
 	return ""
+}
+
+// isBooleanWord reports whether a node is a word such as on or y, which is read as true or false and not spelt so.
+func isBooleanWord(n *yaml.Node) bool {
+	if n.Kind != yaml.ScalarNode || n.Style != 0 {
+		return false
+	}
+	v, _ := Resolve(n.Value)
+	b, isBool := v.(bool)
+	return isBool && strconv.FormatBool(b) != n.Value
+}
+
+// BooleanKeyFault is the error for such a word as a key, where the object would get the key "true" or "false".
+func BooleanKeyFault(key string) *report.Fault {
+	return report.Faultf("YAML reads the key %v as true or false; put it in quotes", report.Words(key))
 }

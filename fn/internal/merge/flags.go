@@ -9,17 +9,6 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// flagName returns the name in --name or --name=value, or "" if the argument is no flag.
-func flagName(arg any) string {
-	text, _ := arg.(string)
-	name, _, _ := strings.Cut(text, "=")
-	bare := strings.TrimLeft(name, "-")
-	if bare == name || bare == "" || bare[0] >= '0' && bare[0] <= '9' {
-		return ""
-	}
-	return name
-}
-
 // option is a flag with the argument after it, if that may be its value, or an
 // argument that is no flag.
 type option struct {
@@ -44,8 +33,8 @@ func (o option) isSwitch() bool {
 // options groups the arguments before any "--", and returns the rest as they are.
 func options(args []any) (grouped []option, rest []any) {
 	for len(args) > 0 && args[0] != "--" {
-		o := option{flagName(args[0]), args[:1]}
-		if o.name == args[0] && len(args) > 1 && flagName(args[1]) == "" && args[1] != "--" {
+		o := option{tree.FlagName(args[0]), args[:1]}
+		if o.name == args[0] && len(args) > 1 && tree.FlagName(args[1]) == "" && args[1] != "--" {
 			o.args = args[:2]
 		}
 		grouped, args = append(grouped, o), args[len(o.args):]
@@ -91,7 +80,7 @@ func mergeFlags(base, patch []any) ([]any, *report.Fault) {
 
 // appendArguments adds the elements that a list lacks. A flag and its value count as one.
 func appendArguments(base, more []any) []any {
-	if !slices.ContainsFunc(more, func(arg any) bool { return flagName(arg) != "" }) {
+	if !slices.ContainsFunc(more, func(arg any) bool { return tree.FlagName(arg) != "" }) {
 		return appendMissing(base, more)
 	}
 	present, pairs := setOf(base), map[[2]string]bool{}

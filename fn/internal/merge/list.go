@@ -18,6 +18,8 @@ func (m *Merger) lists(base, patch []any, shape kube.Shape, order []any) (any, *
 	var merged []any
 	t := shape.List()
 	switch {
+	case base == nil && len(patch) == 0:
+		merged = patch
 	case t != nil && t.Strategy == kube.Keyed && mode != "replace":
 		if mode == "append" || mode == "flags" {
 			return nil, report.Faultf("this list is merged by %q, so it needs no $patch: %v", t.Keys[0].Name, report.Words(mode))
@@ -38,6 +40,9 @@ func (m *Merger) lists(base, patch []any, shape kube.Shape, order []any) (any, *
 // listDirective takes out the element that holds only a $patch, which speaks of
 // the whole list.
 func listDirective(patch []any) (mode string, rest []any, fault *report.Fault) {
+	if len(patch) == 0 {
+		return "", patch, nil // the very same list, which knows if it was computed
+	}
 	rest = make([]any, 0, len(patch))
 	for _, element := range patch {
 		e, _ := element.(tree.Map)

@@ -28,22 +28,13 @@ func hasEntries(v any) bool { return len(tree.At[tree.Map](v))+len(tree.At[[]any
 
 // Lost names the entries that the old value had and another lacks. An entry is
 // lost if its key is gone, if a list with no key gets shorter, or if an element
-// that stays loses fields. Any other change is an edit, and a null, an empty list
-// or the choice of another alternative says that the loss is meant. An empty list
-// that takes the old value's place says so only if it was written, and not computed.
-func (r Replacement) Lost(now any, computed bool) []string {
-	field := r.Path.Last()
-	list, isList := now.([]any)
-	if computed && isList {
-		return lostElements(field, tree.At[[]any](r.Old), list, r.Type)
-	}
-	return lost(field, r.Old, now, r.Type)
-}
+// that stays loses fields. Any other change is an edit, and a null, a written empty
+// list or the choice of another alternative says that the loss is meant.
+func (r Replacement) Lost(now any) []string { return lost(r.Path.Last(), r.Old, now, r.Type) }
 
 // lost compares the two values of a field.
 func lost(field string, old, now any, t *kube.Type) []string {
-	list, isList := now.([]any)
-	if now == nil || isList && len(list) == 0 || tree.Same(old, now) {
+	if now == nil || tree.IsWrittenEmpty(now) || tree.Same(old, now) {
 		return nil
 	}
 	switch old := old.(type) {
@@ -76,7 +67,7 @@ func lostFields(old, now tree.Map, t *kube.Type) (entries []string) {
 }
 
 func lostElements(field string, old, now []any, t *kube.Type) (entries []string) {
-	if slices.ContainsFunc(old, func(arg any) bool { return flagName(arg) != "" }) {
+	if slices.ContainsFunc(old, func(arg any) bool { return tree.FlagName(arg) != "" }) {
 		return lostArguments(old, now)
 	}
 	key := keyOf(field, old, t)

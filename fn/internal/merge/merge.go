@@ -137,7 +137,7 @@ func (m *Merger) field(result *draft, patch tree.Map, key string, shape kube.Sha
 	}
 	if !tree.IsScalar(v) || v != nil && hasEntries(base) {
 		shape = shape.Field(key, base, v)
-		mark := m.enter(key)
+		mark, deletions := m.enter(key), len(m.Deletions)
 		list, isList := v.([]any)
 		if !m.fresh {
 			defer func(keep bool) { m.keepNulls = keep }(m.keepNulls)
@@ -148,6 +148,9 @@ func (m *Merger) field(result *draft, patch tree.Map, key string, shape kube.Sha
 			v, fault = m.lists(tree.At[[]any](base), list, shape, order)
 		} else {
 			v, fault = m.value(base, v, shape)
+		}
+		if otherContainers[key] != "" && patch[otherContainers[key]] == nil {
+			seekElsewhere(m.Deletions[deletions:], result.Map, key)
 		}
 		if tree.IsScalar(patch[key]) {
 			m.replaced(base, v, nil)

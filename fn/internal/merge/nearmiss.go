@@ -18,6 +18,21 @@ type Deletion struct {
 	Found        bool
 	// Near is a name there that Name nearly is, if it was not found.
 	Near string
+	// Elsewhere is the key of another list that has Name, if it was not found.
+	Elsewhere string
+}
+
+// otherContainers gives, for each list of containers, the one that it is mistaken for.
+var otherContainers = map[string]string{"containers": "initContainers", "initContainers": "containers"}
+
+// seekElsewhere looks in a pod's other list of containers for those that were not found in one.
+func seekElsewhere(deletions []Deletion, pod tree.Map, key string) {
+	other := otherContainers[key]
+	for i, d := range deletions {
+		if !d.Found && d.Parent == key && slices.Contains(namesOf(tree.At[[]any](pod, other), kube.Key{Name: "name"}), d.Name) {
+			deletions[i].Elsewhere = other
+		}
+	}
 }
 
 // deleting notes a deletion. names gives the names that are there.

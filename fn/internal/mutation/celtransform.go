@@ -26,7 +26,6 @@ func (c *compiler) celTransform(ctx context.Context) (steps []step) {
 			if fault != nil {
 				return nil, fault
 			}
-			s.writer = expression
 			return s.merge(value, result, how)
 		}})
 	}

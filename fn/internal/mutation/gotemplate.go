@@ -55,6 +55,5 @@ func (s *scope) documents(t *expr.Template, base tree.Map) ([]any, *report.Fault
 	if fault != nil {
 		return nil, fault
 	}
-	s.writer = out
 	return out.Documents(shape, base)
 }

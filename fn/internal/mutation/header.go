@@ -65,7 +65,7 @@ func withHeader(patch, object tree.Map) tree.Map {
 func (s *scope) isChosenBy(header report.Ref) bool {
 	chosen := headerTarget(header).matchesRef(s.ref, s.earlierNames)
 	if header.Name != "" && !s.rule.optional && (header.Kind == "" || header.Kind == s.ref.Kind) {
-		s.sought(search{what: "the name", name: header.Name}, chosen, nearly(header.Name, s.ref.Name))
+		s.sought(search{what: "the name", name: header.Name}, searchOutcome{found: chosen, near: nearly(header.Name, s.ref.Name)})
 	}
 	return chosen
 }
@@ -78,7 +78,7 @@ func (s *scope) seekName(name string, patch tree.Map, required bool) bool {
 	}
 	own := tree.Text(s.current["name"])
 	if !s.rule.optional {
-		s.sought(search{what: "a container named", name: name, required: required}, own == name, nearly(name, own))
+		s.sought(search{what: "a container named", name: name, required: required}, searchOutcome{found: own == name, near: nearly(name, own)})
 	}
 	return own == name
 }

@@ -139,7 +139,7 @@ func (s *scope) seekImage(name string, patch tree.Map, required bool) bool {
 		near = own // the same but for its registry, or for a tag that is no part of a name
 	}
 	if !s.rule.optional {
-		s.sought(search{what: "an image named", name: name, required: required}, found, near)
+		s.sought(search{what: "an image named", name: name, required: required}, searchOutcome{found: found, near: near})
 	}
 	s.applied = s.applied || found || required // a name that is required has an error of its own
 	return found

@@ -31,16 +31,6 @@ type operation struct {
 
 type operationList []operation
 
-// WritesEmptyList is false for a key at which only a template may give the whole value.
-func (list operationList) WritesEmptyList(key string) bool {
-	prints := func(op operation) bool {
-		_, isPrinted := op.value.(*expr.Template)
-		return isPrinted && (op.path != nil || op.Path.Last() == key)
-	}
-	writes := func(op operation) bool { return op.value == nil && op.Path.Last() == key }
-	return !slices.ContainsFunc(list, prints) || slices.ContainsFunc(list, writes)
-}
-
 type templatedField struct{ key, value any }
 
 func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
@@ -109,7 +99,6 @@ func (c *compiler) operations(given []schema.Operation, written spelling, privac
 		if s.current == nil {
 			return nil, report.Faultf("the patch leaves %v in place of a map", report.Words(schema.Describe(patcher.Value)))
 		}
-		s.writer = &operations
 		for _, o := range patcher.Overwritten {
 			s.noteReplaced(merge.Replacement(o), fixAdd)
 		}

@@ -36,15 +36,15 @@ func (p *Pass) mayBreakLink(s *subject) bool {
 	return p.exclusions.Met()
 }
 
-// mayBreakLinks reports whether checkLinks has work to do. A rename is safe if
-// references follow it, and so is a move that leaves all the objects in one namespace, unless a selector names the old one.
+// mayBreakLinks reports whether checkLinks has work to do. A rename is safe if references follow it,
+// except that of a Namespace, and so is a move that leaves all the objects in one namespace, unless a selector names the old one.
 func (set *wholeSet) mayBreakLinks(follow bool) bool {
 	if !set.pass.checksLinks() {
 		return false
 	}
 	var mayBreak atomic.Bool
 	set.each(set.inOrder(), func(s *subject) {
-		if !mayBreak.Load() && (set.pass.mayBreakLink(s) || s.isRenamed() && (!follow || s.ref.Kind != s.source.Ref.Kind)) {
+		if !mayBreak.Load() && (set.pass.mayBreakLink(s) || s.isRenamed() && (!follow || s.ref.Kind != s.source.Ref.Kind || reference.IsNamespace(s.value))) {
 			mayBreak.Store(true)
 		}
 	})

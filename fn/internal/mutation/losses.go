@@ -14,8 +14,6 @@ type replacement struct {
 	mutation *Entry
 	// fix says how to keep what it held.
 	fix report.Words
-	// computed is set if an empty list took its place, and not one that the author wrote.
-	computed bool
 }
 
 // How to keep the entries, for each way of losing them.
@@ -28,10 +26,8 @@ const (
 // noteReplaced remembers a replacement at the site, to be judged after the last mutation.
 func (s *scope) noteReplaced(r merge.Replacement, fix report.Words) {
 	if !s.allows(report.LostEntry) {
-		list, isList := r.New.([]any)
-		computed := isList && len(list) == 0 && s.writer != nil && !s.writer.WritesEmptyList(r.Path.Last())
 		r.Path = s.site.path().Child(r.Path...)
-		s.replaced = append(s.replaced, replacement{r, s.rule.mutation, fix, computed})
+		s.replaced = append(s.replaced, replacement{r, s.rule.mutation, fix})
 	}
 }
 
@@ -39,14 +35,14 @@ func (s *scope) noteReplaced(r merge.Replacement, fix report.Words) {
 func (p *Pass) checkLosses(s *subject) {
 	final := tree.NewFinder(s.value)
 	for _, r := range s.replaced {
-		lost := r.Lost(r.New, r.computed)
+		lost := r.Lost(r.New)
 		if len(lost) == 0 {
 			continue
 		}
 		now, present := final.Lookup(r.Path)
 		if present && !tree.Same(now, r.New) {
 			still := map[string]bool{}
-			for _, entry := range r.Lost(now, r.computed) {
+			for _, entry := range r.Lost(now) {
 				still[entry] = true
 			}
 			lost = slices.DeleteFunc(lost, func(entry string) bool { return !still[entry] })

@@ -21,8 +21,6 @@ type scope struct {
 	site    site
 	current tree.Map
 	privacy report.Privacy // of the step at work
-	// writer is the template or expression whose result is being merged, if any.
-	writer interface{ WritesEmptyList(key string) bool }
 	// applied is set by a step of a choosy rule that found its object.
 	applied bool
 	// usedSecret is set if a step from a Secret changed anything.
@@ -57,7 +55,7 @@ func (s *scope) run(at site, value tree.Map) (tree.Map, *report.Fault) {
 		return value, fault
 	}
 	for _, step := range s.rule.steps {
-		s.privacy, s.writer = step.privacy, nil
+		s.privacy = step.privacy
 		before := s.current
 		next, fault := step.apply(s, before)
 		if fault != nil {
@@ -151,7 +149,8 @@ func (s *scope) merge(value tree.Map, patch any, how string) (tree.Map, *report.
 	}
 	for _, d := range merger.Deletions {
 		if !s.pass.inPlace { // there, an earlier run may have deleted it
-			s.sought(search{what: "anything to delete in its " + cmp.Or(d.Parent, "top level") + " named", name: d.Name}, d.Found, d.Near)
+			what := search{what: "anything to delete in its " + cmp.Or(d.Parent, "top level") + " named", name: d.Name}
+			s.sought(what, searchOutcome{found: d.Found, near: d.Near, elsewhere: d.Elsewhere})
 		}
 	}
 	s.site.image.noteDigest(m["digest"] != nil)

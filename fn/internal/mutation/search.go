@@ -26,6 +26,8 @@ type searchOutcome struct {
 	found bool
 	// near is a name that the sought one nearly is.
 	near string
+	// elsewhere is the key of another list that has the sought name.
+	elsewhere string
 }
 
 // searches gathers the outcomes of a pass. It is safe for concurrent use.
@@ -35,9 +37,9 @@ type searches struct {
 }
 
 // sought notes the outcome of a search in the object at hand.
-func (s *scope) sought(what search, found bool, near string) {
+func (s *scope) sought(what search, outcome searchOutcome) {
 	what.mutation, what.privacy = s.rule.mutation, s.faultPrivacy()
-	if near != "" && s.isTainted() {
+	if outcome.near != "" && s.isTainted() {
 		what.privacy = report.SecretSource
 	}
 	all := &s.pass.searches
@@ -47,10 +49,10 @@ func (s *scope) sought(what search, found bool, near string) {
 		all.outcomes = map[search]searchOutcome{}
 	}
 	before := all.outcomes[what]
-	if before.near != "" && near != "" {
-		near = min(near, before.near) // whichever object came first
+	if before.near != "" && outcome.near != "" {
+		outcome.near = min(outcome.near, before.near) // whichever object came first
 	}
-	all.outcomes[what] = searchOutcome{found || before.found, cmp.Or(near, before.near)}
+	all.outcomes[what] = searchOutcome{outcome.found || before.found, cmp.Or(outcome.near, before.near), cmp.Or(outcome.elsewhere, before.elsewhere)}
 }
 
 // nearly returns a name if the one sought nearly is it, and else "".
@@ -69,14 +71,16 @@ func (p *Pass) unfound() (results report.Results) {
 		outcome, public := p.searches.outcomes[s], s
 		public.privacy = report.Public
 		fault := report.Faultf("no object has %v %q", s.what, s.name)
-		if outcome.near != "" {
+		if outcome.elsewhere != "" {
+			fault = report.Faultf("%v; that one is under %v", fault, report.Words(outcome.elsewhere))
+		} else if outcome.near != "" {
 			fault = report.Faultf("%v; did you mean %q?", fault, outcome.near)
 		}
 		switch {
 		case outcome.found || p.searches.outcomes[public].found:
 			continue
 		case s.required:
-		case outcome.near == "" || s.mutation.allows(report.NearMiss):
+		case outcome.near+outcome.elsewhere == "" || s.mutation.allows(report.NearMiss):
 			continue
 		default:
 			fault = fault.WithID(report.NearMiss)

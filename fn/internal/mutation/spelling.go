@@ -3,6 +3,7 @@ package mutation
 import (
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -28,7 +29,7 @@ func (s spelling) check(index string, value schema.Value) *report.Fault {
 	case hasBooleanKey(value.V):
 		key := s.of.BooleanKey(s.at.Child(index, "value"))
 		if key != "" {
-			return report.Faultf("YAML reads the key %v as true or false; put it in quotes", report.Words(key))
+			return manifest.BooleanKeyFault(key)
 		}
 	}
 	return nil

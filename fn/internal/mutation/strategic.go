@@ -115,7 +115,6 @@ func (c *compiler) templatedDocuments(t text) (docs []patchDocument) {
 					return nil, fault
 				}
 				typed, fault := out.Document(i, shape, base)
-				s.writer = out
 				return []any{typed}, fault
 			}))
 		}

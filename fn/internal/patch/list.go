@@ -29,6 +29,9 @@ func (w *walker) inList(list []any, parent place, path tree.Path) (any, *report.
 			return nil, report.Faultf("add inserts into a list, so was has nothing to compare; use replace").Under(token)
 		case v == (skipped{}), w.op.IfAbsent && w.holds(list, v):
 			return list, nil
+		case w.op.Was != nil && tree.RivalFlag(list, v) != nil:
+			_, fault = w.op.conflict(parent.element(tree.RivalFlag(list, v)), nil)
+			return list, fault
 		}
 		return w.splice(list, i, i, v), nil
 	}

@@ -176,3 +176,53 @@
   input: *sidecar
   mutations: [{type: strategicMergePatch, at: containers, inline: '{name: a, args: [{$patch: append}, --rename, A, "", --level, debug, app.conf]}'}]
   want: {Pod/a/spec/containers/0/args: [--save, "", --verbose, app.conf, --rename, A, "", --level, debug]}
+- name: a filter that leaves nothing, beside an empty list that is written for the same key
+  input: *pod
+  mutations: [{type: celTransform, target: {kind: Pod}, inline: '{"spec": {"tolerations": has(values.none) ? [] : object.spec.tolerations.filter(t, false)}}'}]
+  error: 'loses [key=gpu]'
+- name: a written empty list, beside a loop for the same key
+  input: *pod
+  mutations: [{type: goTemplate, target: {kind: Pod}, inline: 'spec: {tolerations: {{ if true }}[]{{ else }}[{{ range .values.extra }}{key: a},{{ end }}]{{ end }}}'}]
+  want: {Pod/web/spec/tolerations: []}
+- name: a filter that leaves nothing inside an element
+  input: *sidecar
+  mutations:
+  - type: celTransform
+    inline: '{"spec": {"containers": object.spec.containers.map(c, c.transformMap(k, v, k == "env" ? dyn(v.filter(e, e.name == "LGO")) : v))}}'
+  error: 'loses [name=a]/env/[name=LOG]'
+- name: a loop over nothing in a string
+  input: *pod
+  mutations: [{type: goTemplate, target: {kind: ConfigMap}, inline: 'data: {a: "[{{ range .values.extra }}1,{{ end }}]"}'}]
+  want: {ConfigMap/settings/data/a: '[]'}
+- name: an init container is not deleted under containers
+  input: &init |
+    {apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {initContainers: [{name: migrate, image: m}], containers: [{name: app, image: a}]}}
+  mutations: [{type: strategicMergePatch, target: {kind: Pod}, inline: 'spec: {containers: [{name: migrate, $patch: delete}]}'}]
+  error: 'that one is under initContainers'
+- name: unless the patch has both lists
+  input: *init
+  mutations: [{type: strategicMergePatch, target: {kind: Pod}, inline: 'spec: {containers: [{name: migrate, $patch: delete}], initContainers: [{name: migrate, $patch: delete}]}'}]
+  want: {Pod/a/spec/initContainers/0: (absent)}
+- name: toYaml keeps what fromYaml could not show
+  input: &embedded |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: a}
+    data:
+      app.yaml: |
+        country: NO
+        level: info
+        proxy: null
+        rules: [{name: a, min: 1.10}, {name: b, min: 1.20, key: !secret k}]
+  mutations:
+  - type: celTransform
+    inline: '{"data": {"app.yaml": toYaml(fromYaml(object.data["app.yaml"]).transformMap(k, v, k == "level" ? dyn("debug") : v))}}'
+  want: {ConfigMap/a/data/app.yaml: "country: NO\nlevel: debug\nproxy: null\nrules:\n- name: a\n  min: 1.10\n- name: b\n  key: !secret k\n  min: 1.20\n"}
+- name: also of a part that is moved
+  input: *embedded
+  mutations: [{type: celTransform, inline: '{"data": {"b": toYaml({"only": fromYaml(object.data["app.yaml"]).rules.filter(r, r.name == "b")})}}'}]
+  want: {ConfigMap/a/data/b: "only:\n- name: b\n  key: !secret k\n  min: 1.20\n"}
+- name: but adds nothing to a new map
+  input: *embedded
+  mutations: [{type: celTransform, inline: '{"data": {"b": toYaml({"level": fromYaml(object.data["app.yaml"]).level})}}'}]
+  want: {ConfigMap/a/data/b: "level: info\n"}
