@@ -25,10 +25,10 @@ type Break struct {
 // Broken returns the links of member i that are broken in s and were not in the
 // input. The two sets have the same members in the same order.
 func (s *Set) Broken(input *Set, i int) []Break {
-	return append(s.brokenReferences(input, i), s.brokenSelector(input, i)...)
+	return slices.Concat(s.brokenReferences(input, i), s.brokenSelector(input, i), s.brokenPeers(input, i), s.brokenNamespace(i))
 }
 
-// wish is what a reference asks for, wherever it is written. part is a key or a port.
+// wish is what a reference asks for, wherever it is written. part is a key, a port or a listener.
 type wish struct{ kind, namespace, name, part string }
 
 func (r Reference) wish() wish {
@@ -43,13 +43,15 @@ func (r Reference) wish() wish {
 
 func (w wish) whole() wish { return wish{w.kind, w.namespace, w.name, ""} }
 
-// isMetBy reports whether a target has the key or port.
+// isMetBy reports whether a target has the part.
 func (w wish) isMetBy(target tree.Map) bool {
 	switch {
 	case w.part == "" || tree.HoldsVariable(w.part):
 		return true
 	case w.kind == "Service":
 		return target != nil && (!isCore(target, "Service") || hasPort(target, w.part))
+	case w.kind == "Gateway":
+		return mayHold(listenersOf(target), w.part)
 	}
 	return hasKey(target, w.part)
 }
@@ -130,8 +132,11 @@ func (s *Set) mayJoin(target int, r Reference) bool {
 func (s *Set) lostPart(r Reference, to int) Break {
 	w, target := r.wish(), s.members[to].Value
 	part, has := report.Words("key"), keysOf(target)
-	if r.Kind == "Service" {
+	switch r.Kind {
+	case "Service":
 		part, has = "port", portsOf(target)
+	case "Gateway":
+		part, has = "listener", listenersOf(target)
 	}
 	fault := report.Faultf("%v has no %v %q; it has [%v]%v", identityOf(target).String(), part, w.part, report.List(has), suggest(w.part, has))
 	return Break{fault.Under(r.Path...), r.Path.Parent(), []int{to}, w.isMetBy}

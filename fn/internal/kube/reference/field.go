@@ -34,6 +34,9 @@ func (d field) read(f *finder, v any) {
 	if d.port != "" {
 		r.Port = portOf(m[d.port])
 	}
+	if d.kind == "Gateway" {
+		r.Key = tree.At[string](m, "sectionName")
+	}
 	if !d.config {
 		f.found = append(f.found, r)
 		return

@@ -32,7 +32,7 @@ func touchesLinks(key string, old, v any, x *Exclusions) bool {
 	switch key {
 	case "image", "args", "command", "resources", "replicas", "value", "tolerations", "affinity":
 		return false
-	case "selector", "podSelector", "key", "subPath", "port", "servicePort", "targetPort":
+	case "selector", "podSelector", "key", "subPath", "port", "servicePort", "targetPort", "sectionName":
 		return true
 	case "data", "stringData", "binaryData", "labels": // whose keys are the user's
 		for name, was := range tree.At[tree.Map](old) {
@@ -91,6 +91,9 @@ func losesOffer(before, after tree.Map) bool {
 	if isCore(before, "Service") && !holdsAll(portsOf(after), portsOf(before)) {
 		return true
 	}
+	if !holdsAll(listenersOf(after), listenersOf(before)) {
+		return true
+	}
 	return before != nil && !slices.EqualFunc(labelledIn(before), labelledIn(after), func(old, now labelled) bool {
 		for label, v := range old.labels {
 			if !tree.Equal(v, now.labels[label]) {
@@ -110,7 +113,7 @@ func changesSelector(before, after tree.Map) bool {
 	if now == nil {
 		return false
 	}
-	if old != nil && (!tree.Equal(old.labels, now.labels) || !tree.Equal(old.expressions, now.expressions) || !slices.Equal(old.namespaces, now.namespaces)) {
+	if old != nil && (!old.hasTermsOf(now) || !slices.Equal(old.namespaces, now.namespaces)) {
 		return true
 	}
 	return !holdsAll(portNamesUsedBy(before), portNamesUsedBy(after))

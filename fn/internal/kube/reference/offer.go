@@ -8,7 +8,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
 
-// This file reads what an object offers to links: keys, ports, labels and Secrets.
+// This file reads what an object offers to links: keys, ports, listeners, labels and Secrets.
 
 func isCore(object tree.Map, kind string) bool {
 	return object["kind"] == kind && object["apiVersion"] == "v1"
@@ -43,6 +43,14 @@ func portsOf(service tree.Map) (ports []string) {
 		}
 	}
 	return ports
+}
+
+// listenersOf returns the names of a Gateway's listeners.
+func listenersOf(gateway tree.Map) (names []string) {
+	for _, listener := range tree.At[[]any](gateway, "spec", "listeners") {
+		names = append(names, tree.At[string](listener, "name"))
+	}
+	return names
 }
 
 func hasPort(service tree.Map, port string) bool {

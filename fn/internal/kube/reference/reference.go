@@ -26,7 +26,7 @@ type Reference struct {
 	Namespace string
 	// Optional is set if the referrer works without the target, or its Key.
 	Optional bool
-	// Key is the entry of a ConfigMap or Secret that is used, if only one is.
+	// Key is the entry of a ConfigMap or Secret that is used, or the listener of a Gateway, if only one is.
 	Key string
 	// Port is the name or number of the Service port that is used, or nil.
 	Port any

@@ -43,8 +43,7 @@ func selectorField(object tree.Map) (kind, field string) {
 	return "", ""
 }
 
-// selectorOf returns an object's selector, less the terms that only a cluster can
-// judge. It returns nil if there is none, or if no term is left.
+// selectorOf returns an object's selector, or nil if it has none that can be judged.
 func selectorOf(object tree.Map) *selector {
 	kind, field := selectorField(object)
 	if kind == "" {
@@ -54,8 +53,16 @@ func selectorOf(object tree.Map) *selector {
 	if isCore(object, "Service") {
 		written = tree.Map{"matchLabels": written}
 	}
+	if tree.Get(object, "spec", "type") == "ExternalName" {
+		return nil
+	}
+	return newSelector(tree.Path{"spec", field}, kind, written, namespacesOf(object))
+}
+
+// newSelector reads a label selector, less the terms that only a cluster can judge. It returns nil if no term is left.
+func newSelector(path tree.Path, kind string, written tree.Map, namespaces []string) *selector {
 	s := &selector{
-		path: tree.Path{"spec", field}, kind: kind, namespaces: namespacesOf(object),
+		path: path, kind: kind, namespaces: namespaces,
 		labels: tree.Clone(tree.At[tree.Map](written, "matchLabels")), expressions: slices.Clone(tree.At[[]any](written, "matchExpressions")),
 	}
 	isOpen := func(label string, v any) bool {
@@ -65,7 +72,7 @@ func selectorOf(object tree.Map) *selector {
 	s.expressions = slices.DeleteFunc(s.expressions, func(e any) bool {
 		return isOpen(tree.At[string](e, "key"), e) || slices.ContainsFunc(tree.At[[]any](e, "values"), tree.HoldsVariable)
 	})
-	if len(s.labels)+len(s.expressions) == 0 || tree.Get(object, "spec", "type") == "ExternalName" {
+	if len(s.labels)+len(s.expressions) == 0 {
 		return nil
 	}
 	return s
@@ -85,6 +92,10 @@ func namespacesOf(object tree.Map) (namespaces []string) {
 
 // NamesNamespaces reports whether an object selects in namespaces that it names, and so does not move with it.
 func NamesNamespaces(object tree.Map) bool { return namespacesOf(object) != nil }
+
+func (s *selector) hasTermsOf(other *selector) bool {
+	return tree.Equal(s.labels, other.labels) && tree.Equal(s.expressions, other.expressions)
+}
 
 func (s *selector) matches(l labelled) bool {
 	return l.kind == s.kind && selects(s.labels, s.expressions, l.labels)

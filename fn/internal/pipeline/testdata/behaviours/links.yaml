@@ -233,3 +233,48 @@
     {apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: web, envFrom: [{secretRef: {name: db}}]}]}}
   mutations: [{type: jsonPatch, patches: [{op: replace, path: /metadata/name, value: 'eu-{{ .object.metadata.name }}'}]}]
   error: 'this names the Secret of ExternalSecret/db, which is now called "eu-db"'
+- name: a renamed Namespace leaves its objects behind
+  input: &housed |
+    {apiVersion: v1, kind: Namespace, metadata: {name: shop}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: shop}}
+  mutations: [{type: jsonPatch, target: {kind: Namespace}, patches: [{op: replace, path: /metadata/name, value: eu-shop}]}]
+  error: 'ConfigMap/shop/a is still in the namespace "shop"'
+- name: unless they move too
+  input: *housed
+  mutations:
+  - {type: jsonPatch, target: {kind: Namespace}, patches: [{op: replace, path: /metadata/name, value: eu-shop}]}
+  - {type: jsonPatch, patches: [{op: add, path: /metadata/namespace, value: eu-shop}]}
+  want: {ConfigMap/a/metadata/namespace: eu-shop}
+- name: a Namespace may be deleted
+  input: *housed
+  mutations: [{type: strategicMergePatch, target: {kind: Namespace}, inline: '$patch: delete'}]
+  want: {ConfigMap/a/metadata/namespace: shop}
+- name: the listener of a route
+  input: &routed |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: edge}, spec: {listeners: [{name: http}, {name: https}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: web}, spec: {parentRefs: [{name: edge, sectionName: https}]}}
+  mutations: [{type: jsonPatch, target: {kind: Gateway}, patches: [{op: replace, path: /spec/listeners/1/name, value: tls}]}]
+  error: 'Gateway/edge has no listener "https"'
+- name: a listener that no route names
+  input: *routed
+  mutations: [{type: jsonPatch, target: {kind: Gateway}, patches: [{op: remove, path: /spec/listeners/0}]}]
+  want: {Gateway/edge/spec/listeners/0/name: https}
+- name: the peer of a network policy
+  input: &fenced |
+    {apiVersion: v1, kind: Pod, metadata: {name: web, labels: {app: web}}, spec: {containers: [{name: a, image: a}]}}
+    ---
+    {apiVersion: networking.k8s.io/v1, kind: NetworkPolicy, metadata: {name: db}, spec: {podSelector: {}, ingress: [{from: [{podSelector: {matchLabels: {app: web}}}]}]}}
+  mutations: [{type: jsonPatch, target: {kind: Pod}, patches: [{op: replace, path: /metadata/labels/app, value: front}]}]
+  error: 'this selects no Pod any more; it selected Pod/web'
+- name: a peer for the new label beside the old
+  input: *fenced
+  mutations:
+  - {type: jsonPatch, target: {kind: Pod}, patches: [{op: replace, path: /metadata/labels/app, value: front}]}
+  - {type: jsonPatch, target: {kind: NetworkPolicy}, patches: [{op: add, path: /spec/ingress/0/from/-, value: {podSelector: {matchLabels: {app: front}}}}]}
+  want: {Pod/web/metadata/labels/app: front}
+- name: a peer may be deleted
+  input: *fenced
+  mutations: [{type: strategicMergePatch, target: {kind: Pod}, inline: '$patch: delete'}]
+  want: {NetworkPolicy/db/spec/podSelector: {}}
