@@ -36,6 +36,7 @@ what people changed by hand: no status, no defaults, nothing that a controller s
 					return err
 				}
 			}
+			options.Warn = func(warnings report.Results) { warnings.Print(a.Stderr) }
 			text, err := report.UntilDone(cmd.Context(), func() (string, error) {
 				return derive.Release(cmd.Context(), options, sides[0], sides[1])
 			})

@@ -23,6 +23,8 @@ type Options struct {
 	WithSecrets bool
 	// Managers are the field managers, besides kubectl, whose changes to a live object count.
 	Managers []string
+	// Warn, if not nil, is told of the faults of NEW that the Release has to allow.
+	Warn func(report.Results)
 }
 
 // Release returns the text of a Release that gives the new objects from the old.
@@ -47,7 +49,7 @@ func Release(ctx context.Context, options Options, oldFiles, newFiles []manifest
 	if results != nil {
 		return "", results.Condense()
 	}
-	c := comparison{Options: options, pairs: pairs, added: added, namesakes: groupBy(old, kindAndName)}
+	c := comparison{Options: options, pairs: pairs, added: added, namesakes: namesakesOf(old)}
 	var text string
 	for _, s := range c.styles(now) {
 		d, results := c.draft(s)
@@ -57,10 +59,15 @@ func Release(ctx context.Context, options Options, oldFiles, newFiles []manifest
 		if len(d.changes) == 0 {
 			return d.text(), nil
 		}
-		text, err = d.verify(ctx, pipeline.Files{Input: oldFiles, Stream: oldStream})
-		if err == nil {
-			break
+		var allowed report.Results
+		text, allowed, err = d.verify(ctx, pipeline.Files{Input: oldFiles, Stream: oldStream})
+		if err != nil {
+			continue
 		}
+		if options.Warn != nil && allowed != nil {
+			options.Warn(allowed.Condense())
+		}
+		break
 	}
 	return text, err
 }
@@ -70,8 +77,8 @@ type comparison struct {
 	Options
 	pairs []pair
 	added []object
-	// namesakes are the objects of OLD, by kindAndName.
-	namesakes map[report.Ref][]object
+	// namesakes are those of OLD, by kindAndName.
+	namesakes map[report.Ref]namesakes
 }
 
 func kindAndName(ref report.Ref) report.Ref { return report.Ref{Kind: ref.Kind, Name: ref.Name} }

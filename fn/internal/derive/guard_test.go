@@ -9,6 +9,7 @@ import (
 	"github.com/release-fn/release-fn/fn/internal/derive"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pipeline"
+	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree/treetest"
 )
 
@@ -34,6 +35,8 @@ func TestGuardsOnAVariant(t *testing.T) {
 		"a new key":                      {"{a: 1}", "{a: 1, b: 2}", "{a: 1, b: 3}", fails},
 		"a removed key":                  {"{a: 1, b: 2}", "{a: 1}", "{a: 1, b: 3}", fails},
 		"a new element":                  {"{l: []}", "{l: [{name: a, v: 1}]}", "{l: [{name: a, v: 2}]}", fails},
+		"a new element that is there":    {"{l: [{name: a}]}", "{l: [{name: a}, {name: b}]}", "{l: [{name: b}, {name: own}]}", "{l: [{name: b}, {name: own}]}"},
+		"a port of another protocol":     {"{l: [{port: 1}]}", "{l: [{port: 1}, {port: 53, protocol: TCP}]}", "{l: [{port: 53, protocol: UDP}]}", "{l: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]}"},
 		"a list with no key":             {"{l: [a, a]}", "{l: [a, a, b]}", "{l: [a, a, a]}", fails},
 		"a removed list":                 {"{l: [{name: a}]}", "{}", "{l: [{name: a}, {name: own}]}", "{l: [{name: own}]}"},
 		"a removed map":                  {"{m: {a: {b: 1}}}", "{}", "{m: {a: {b: 1}, own: 2}}", "{m: {own: 2}}"},
@@ -95,6 +98,19 @@ func TestTheReleaseAllowsWhatItNeeds(t *testing.T) {
 	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, widget("{a: 1, a: 2, b: 1}"), widget("{a: 2, b: 2}"))
 	require.NoError(t, err)
 	require.Contains(t, release, "allow:\n  - repeated-key")
+}
+
+func TestAFaultOfNewIsAllowedWithOneWarning(t *testing.T) {
+	service := func(port string) []manifest.File {
+		return []manifest.File{{Text: "{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {ports: [{port: " + port + "}]}}\n"}}
+	}
+	var warnings report.Results
+	options := derive.Options{Name: "r", Warn: func(more report.Results) { warnings = append(warnings, more...) }}
+	release, err := derive.Release(t.Context(), options, service("80"), service("80000"))
+	require.NoError(t, err)
+	require.Contains(t, release, "allow:\n  - invalid")
+	require.Len(t, warnings, 1)
+	require.Contains(t, warnings[0].Text(), "the Release allows this fault of NEW: Service/a: /spec/ports/[port=80000]/port: ")
 }
 
 func TestARenameDoesNotDropAVariantsValues(t *testing.T) {

@@ -2,10 +2,12 @@ package derive
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/pattern"
+	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
 )
@@ -56,7 +58,7 @@ func (c comparison) creation(o object) tree.Map {
 
 // target names the group and namespace only where they tell the object from its
 // namesakes, so that it also fits a variant in another namespace.
-func target(p pair, namesakes []object) tree.Map {
+func target(p pair, others namesakes) tree.Map {
 	ref := p.old.ref
 	exactly := func(text string) string {
 		if text == "" {
@@ -67,17 +69,30 @@ func target(p pair, namesakes []object) tree.Map {
 		return regexp.QuoteMeta(text)
 	}
 	t := tree.Map{"kind": exactly(ref.Kind), "name": exactly(ref.Name)}
-	for _, o := range namesakes {
-		if group := ref.Identity().APIVersion; o.ref.Identity().APIVersion != group {
-			t["group"] = strings.Replace(exactly(group), "^$", "core", 1)
-		}
-		if o.ref.Namespace != ref.Namespace {
-			t["namespace"] = exactly(ref.Namespace)
-		}
+	if others.inSeveralGroups {
+		t["group"] = strings.Replace(exactly(ref.Identity().APIVersion), "^$", "core", 1)
+	}
+	if others.inSeveralNamespaces {
+		t["namespace"] = exactly(ref.Namespace)
 	}
 	if t["namespace"] != nil && p.moves() {
 		// A second run finds the object in its new namespace.
 		t["namespace"] = "(" + regexp.QuoteMeta(ref.Namespace) + "|" + regexp.QuoteMeta(p.now.ref.Namespace) + ")"
 	}
 	return t
+}
+
+// namesakes says how the objects that share a kind and a name differ.
+type namesakes struct{ inSeveralGroups, inSeveralNamespaces bool }
+
+func namesakesOf(objects []object) map[report.Ref]namesakes {
+	all := map[report.Ref]namesakes{}
+	for key, group := range groupBy(objects, kindAndName) {
+		first := group[0].ref.Identity()
+		all[key] = namesakes{
+			slices.ContainsFunc(group, func(o object) bool { return o.ref.Identity().APIVersion != first.APIVersion }),
+			slices.ContainsFunc(group, func(o object) bool { return o.ref.Namespace != first.Namespace }),
+		}
+	}
+	return all
 }

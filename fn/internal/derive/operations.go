@@ -17,6 +17,8 @@ type writer struct {
 	force bool
 	// leaves adds and removes a map or list entry by entry.
 	leaves bool
+	// reinserts takes a new element out of a list that has it already, and adds it again. Moves of its neighbours may need that.
+	reinserts bool
 }
 
 // operations returns a JSON patch from one object to another. It tries ways
@@ -28,8 +30,8 @@ func operations(old, now object, force bool) []any {
 	if old.ref.Namespace != now.ref.Namespace && kube.IsClusterScoped(group, old.ref.Kind) {
 		force = false // without a was, setting a namespace passes over such a kind
 	}
-	for _, leaves := range []bool{true, false} {
-		ops := writer{force, leaves}.between(old.value, now.value, t)
+	for _, w := range []writer{{force, true, false}, {force, true, true}, {force, false, true}} {
+		ops := w.between(old.value, now.value, t)
 		if gives(ops, old.value, now.value, t) {
 			return ops
 		}
@@ -109,15 +111,35 @@ func (w writer) add(c tree.Change, now any, createParents bool) []any {
 	// A variant, or an earlier run, may have the element already.
 	last := len(c.Path) - 1
 	op["path"] = c.Path[:last].Child(c.Next).String()
-	_, keyed := tree.ParseSelector(c.Path[last])
-	if keyed && !tree.IsScalar(c.New) {
+	_, hasSelector := tree.ParseSelector(c.Path[last])
+	keyed := hasSelector && !tree.IsScalar(c.New)
+	if keyed && w.reinserts {
 		return []any{w.removeWhole(c.Path, c.New), op}
 	}
 	op["ifAbsent"] = true
+	if keyed {
+		return []any{w.meetNamesake(c), op}
+	}
 	if addsOnlyFlag(c, now) {
 		op = w.guarded(op, nil)
 	}
 	return []any{op}
+}
+
+// meetNamesake returns the operation for an element that is there already with the key of a new one. It stays
+// in its place, and is a conflict if it differs. A port of another protocol is another port.
+func (w writer) meetNamesake(c tree.Change) tree.Map {
+	path := c.Path
+	key, _ := tree.ParseSelector(path.Last())
+	if len(key.Fields) == 1 && strings.HasSuffix(strings.ToLower(key.Fields[0]), "port") && tree.Get(c.New, "protocol") != nil {
+		path = path.Parent().Child(tree.Address([]any{c.New}, 0, []string{key.Fields[0], "protocol"}))
+	}
+	op := operation("test", path)
+	if w.force || hasSecret(c.New) {
+		op["op"] = "replace"
+	}
+	op["value"], op["optional"] = c.New, true
+	return op
 }
 
 func (w writer) replace(path tree.Path, old, now any) []any {
@@ -127,7 +149,7 @@ func (w writer) replace(path tree.Path, old, now any) []any {
 	before, after := embedded(old), embedded(now)
 	if before != nil && after != nil {
 		const most = 50 // more are harder to read than the whole string
-		ops := writer{force: w.force}.between(before, after, nil)
+		ops := writer{force: w.force, reinserts: w.reinserts}.between(before, after, nil)
 		if len(ops) <= most && gives(ops, old, now, nil) {
 			return under(path, ops)
 		}

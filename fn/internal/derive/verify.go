@@ -27,10 +27,10 @@ func (d draft) text() string {
 }
 
 // verify runs the Release on OLD, allows the errors that NEW shows to be meant,
-// and returns its text once it gives NEW.
-func (d draft) verify(ctx context.Context, files pipeline.Files) (string, error) {
+// and returns its text once it gives NEW, with a warning for each fault of NEW that it allows.
+func (d draft) verify(ctx context.Context, files pipeline.Files) (text string, allowed report.Results, err error) {
 	for {
-		text := d.text()
+		text = d.text()
 		files.Support = []manifest.File{{Name: "the derived Release", Text: text}}
 		run := pipeline.Mutate(ctx, pipeline.Job{Files: files, Outputs: pipeline.Outputs{WithOutcomes: true}})
 		results := run.Results
@@ -47,12 +47,25 @@ func (d draft) verify(ctx context.Context, files pipeline.Files) (string, error)
 			}
 		}
 		if !results.Failed() {
-			return text, nil
+			return text, allowed, nil
 		}
 		if !d.allow(results) {
-			return "", append(report.Errorf("no Release could be derived that turns OLD into NEW"), results.Condense()...)
+			return "", nil, append(report.Errorf("no Release could be derived that turns OLD into NEW"), results.Condense()...)
+		}
+		allowed = append(allowed, warningsOf(results)...)
+	}
+}
+
+// warningsOf returns a warning for each fault that a cluster would reject, or that cannot work.
+func warningsOf(results report.Results) (warnings report.Results) {
+	for _, r := range results {
+		if r.Cause != nil && slices.Contains([]report.ID{report.UnknownField, report.Invalid, report.Broken}, r.ID) {
+			r.Severity, r.Message = report.Warning, "the Release allows this fault of NEW: "+r.Ref.String()
+			r.Cause = r.Cause.WithID("")
+			warnings = append(warnings, r)
 		}
 	}
+	return warnings
 }
 
 // faultsOf returns the errors of one object.
