@@ -89,7 +89,8 @@ func (c *Checker) findings(object, known tree.Map) []Finding {
 	w.fields(root, known, t)
 	if schema != nil {
 		for _, v := range schema.Check(object, known) {
-			if !slices.ContainsFunc(w.found, func(f Finding) bool { return f.ID != report.Broken && slices.Equal(f.Path, v.Path) }) {
+			w.found = slices.DeleteFunc(w.found, func(f Finding) bool { return f.ID == report.Broken && slices.Equal(f.Path, v.Path) })
+			if !slices.ContainsFunc(w.found, func(f Finding) bool { return slices.Equal(f.Path, v.Path) }) {
 				w.found = append(w.found, Finding{Fault: v.Fault, rule: v.Rule, Relational: true})
 			}
 		}

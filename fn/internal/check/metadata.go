@@ -62,9 +62,13 @@ func objectName(n *node, _ any) {
 }
 
 // objectNamespace passes over a cluster-scoped kind, whose namespace the server drops.
-func objectNamespace(n *node, _ any) {
+func objectNamespace(n *node, known any) {
 	group, _ := n.walk.ref.GroupVersion()
-	if !kube.IsClusterScoped(group, n.walk.ref.Kind) {
+	switch {
+	case kube.IsClusterScoped(group, n.walk.ref.Kind):
+	case n.text() == "" && tree.At[string](known) != "":
+		n.add(report.Broken, "this is now empty, so the object would go to whichever namespace is the default; to leave that to kubectl, remove the field")
+	default:
 		dnsLabel.test(n, nil)
 	}
 }

@@ -146,12 +146,17 @@ func (w *walk) fields(n *node, known tree.Map, t *kube.Type) {
 	}
 }
 
+var rolloutPod = tree.Path{"spec", "template", "spec"}
+
 // field checks the value under a key of a map of type t, which gives it the type child.
 func (w *walk) field(n *node, known any, t, child *kube.Type) bool {
 	depth, onlyBreaks := w.depth, w.onlyBreaks
 	switch {
 	case n.key == "status" && t.Is(kube.Struct):
 		w.depth = typesOnly
+	case child == nil && n.key == "spec" && w.ref.Kind == "Rollout" && strings.HasPrefix(w.ref.APIVersion, "argoproj.io/") && slices.Equal(n.path(), rolloutPod):
+		// No operator completes this pod spec: it goes into a ReplicaSet as it is.
+		child, w.onlyBreaks = kube.PodSpec(), true
 	case child == nil && n.key == "metadata" && kube.IsPodSpec(tree.Get(n.parent.value, "spec")):
 		// The server takes any labels here, and then refuses the operator's pods.
 		child, w.depth, w.onlyBreaks = t.Child("", n.parent.value).Field(n.key), typesOnly, w.hasSchema

@@ -16,17 +16,55 @@ func customRules(group, kind string) []rule {
 		}
 	case group == "argoproj.io" && kind == "Rollout":
 		return rolloutRules()
-	case group == "keda.sh" && kind == "ScaledObject":
-		return []rule{{"spec/scaleTargetRef", field{key: "name", group: "apps", kind: "Deployment"}.readIfNoKind}}
+	case group == "argoproj.io" && kind == "Experiment":
+		return []rule{{"spec/analyses", (*finder).analysisTemplate}}
+	case group == "keda.sh":
+		return []rule{
+			{"spec/scaleTargetRef", field{key: "name", group: "apps", kind: "Deployment"}.readIfNoKind},
+			{"spec/triggers/authenticationRef", field{key: "name", group: group, kind: "TriggerAuthentication"}.readIfNoKind},
+			{"spec/secretTargetRef", usedSecret.read}, {"spec/configMapTargetRef", usedConfigMap.read},
+		}
 	case group == "cert-manager.io" && kind == "Certificate":
 		return []rule{
 			{"spec", field{key: "secretName", kind: "Secret", optional: true}.read},
 			{"spec/issuerRef", field{key: "name", group: group, kind: "Issuer"}.readIfNoKind},
 		}
-	case group == "monitoring.coreos.com" && kind == "Prometheus":
-		return []rule{{"spec/alerting/alertmanagers", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.read}}
+	case group == "cert-manager.io" && kind == "Issuer":
+		return []rule{{"spec/ca", field{key: "secretName", kind: "Secret"}.read}}
+	case group == "monitoring.coreos.com":
+		return monitoringRules(kind)
 	}
 	return nil
+}
+
+func monitoringRules(kind string) (rules []rule) {
+	mounted := []rule{{"spec/secrets", listed("Secret")}, {"spec/configMaps", listed("ConfigMap")}}
+	switch kind {
+	case "Prometheus":
+		return append(mounted,
+			rule{"spec/alerting/alertmanagers", field{key: "name", kind: "Service", namespaceKey: "namespace", port: "port"}.read},
+			rule{"spec/additionalScrapeConfigs", usedSecret.read})
+	case "Alertmanager":
+		return append(mounted, rule{"spec", field{key: "configSecret", kind: "Secret"}.read})
+	case "ServiceMonitor", "PodMonitor":
+		for _, endpoint := range []string{"spec/endpoints/", "spec/podMetricsEndpoints/"} {
+			for _, path := range []string{"bearerTokenSecret", "basicAuth/username", "basicAuth/password", "authorization/credentials",
+				"tlsConfig/keySecret", "tlsConfig/ca/secret", "tlsConfig/cert/secret"} {
+				rules = append(rules, rule{endpoint + path, usedSecret.read})
+			}
+			rules = append(rules, rule{endpoint + "tlsConfig/ca/configMap", usedConfigMap.read})
+		}
+	}
+	return rules
+}
+
+// listed reads a name that is an element of a list.
+func listed(kind string) func(*finder, any) {
+	return func(f *finder, v any) {
+		if name := tree.At[string](v); name != "" {
+			f.found = append(f.found, Reference{Path: f.path.Child(), Kind: kind, Name: name})
+		}
+	}
 }
 
 func rolloutRules() []rule {

@@ -278,3 +278,20 @@
   input: *fenced
   mutations: [{type: strategicMergePatch, target: {kind: Pod}, inline: '$patch: delete'}]
   want: {NetworkPolicy/db/spec/podSelector: {}}
+- name: the Secrets of operators follow
+  input: |
+    {apiVersion: v1, kind: Secret, metadata: {name: a}, stringData: {token: t}}
+    ---
+    {apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: m}, spec: {endpoints: [{bearerTokenSecret: {name: a, key: token}}]}}
+    ---
+    {apiVersion: monitoring.coreos.com/v1, kind: Alertmanager, metadata: {name: m}, spec: {configSecret: a, secrets: [other, a], configMaps: [a]}}
+    ---
+    {apiVersion: cert-manager.io/v1, kind: Issuer, metadata: {name: m}, spec: {ca: {secretName: a}}}
+    ---
+    {apiVersion: keda.sh/v1alpha1, kind: TriggerAuthentication, metadata: {name: m}, spec: {secretTargetRef: [{parameter: p, name: a, key: token}]}}
+  mutations: [{type: jsonPatch, target: {kind: Secret}, patches: [{op: replace, path: /metadata/name, value: b}]}]
+  want:
+    ServiceMonitor/m/spec/endpoints/0/bearerTokenSecret/name: b
+    Alertmanager/m/spec: {configSecret: b, secrets: [other, b], configMaps: [a]}
+    Issuer/m/spec/ca/secretName: b
+    TriggerAuthentication/m/spec/secretTargetRef/0/name: b
