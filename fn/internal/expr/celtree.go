@@ -36,6 +36,8 @@ func internalFunctions() []cel.EnvOption {
 		name, binding := internalPrefix+operator, cel.BinaryBinding(func(a, b ref.Val) ref.Val { return equality(a, b, operator) })
 		options = append(options, cel.Function(name, cel.Overload(name, []*cel.Type{same, same}, cel.BoolType, binding)))
 	}
+	in := internalPrefix + operators.In
+	options = append(options, cel.Function(in, cel.Overload(in, []*cel.Type{cel.DynType, cel.DynType}, cel.BoolType, cel.BinaryBinding(membership))))
 	return append(options, othersInCEL()...)
 }
 

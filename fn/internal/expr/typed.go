@@ -44,13 +44,11 @@ func Replaced(key string, old any) any {
 	if _, isNumber := number(old); !isNumber {
 		return old
 	}
-	if versionKey().MatchString(key) {
+	if manifest.IsVersionKey(key) {
 		return version{}
 	}
 	return old
 }
-
-var versionKey = lazyregexp.New(`(^|[-_.])(?i:tag|version|revision|release)$|(Tag|Version|Revision|Release)$`)
 
 // decimal matches a number with a fraction, such as 0.50, and not 007 or 12e4.
 var decimal = lazyregexp.New(`^-?(0|[1-9][0-9]*)\.[0-9]+$`)

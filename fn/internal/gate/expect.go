@@ -26,7 +26,6 @@ func (e entry) expect() expectation {
 	if strings.Contains(e.Expect, "\n") {
 		start.Line++ // a block starts on the line after its |
 	}
-	e.results = append(e.results, e.owner.CheckCondition(e.path.Child(path...))...)
 	expression, fault := expr.CompileCEL(e.Expect, start, []string{"status", "body"})
 	if fault != nil {
 		e.failf(path, "%v", fault)

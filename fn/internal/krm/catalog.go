@@ -22,6 +22,9 @@ var ErrNotFound = errors.New("is not in the input")
 type Catalog struct {
 	support []Object
 	items   []manifest.Item
+	// supportOfKind and supporting are worked out when first needed.
+	supportOfKind func() map[string][]Object
+	supporting    func() *Catalog
 
 	mu         sync.Mutex
 	mentioning map[string][]int
@@ -39,12 +42,22 @@ type Catalog struct {
 func NewCatalog(support []Object, items []manifest.Item) *Catalog {
 	return &Catalog{
 		support: support, items: items, mentioning: map[string][]int{}, parsed: map[int][]Object{},
-		searches: map[string]int{}, byName: map[string]func() (map[string][]Object, error){},
+		supportOfKind: sync.OnceValue(func() map[string][]Object { return byKind(support) }),
+		supporting:    sync.OnceValue(func() *Catalog { return NewCatalog(support, nil) }),
+		searches:      map[string]int{}, byName: map[string]func() (map[string][]Object, error){},
 	}
 }
 
 // Supporting returns a catalog of only the objects given beside the Release.
-func (c *Catalog) Supporting() *Catalog { return NewCatalog(c.support, nil) }
+func (c *Catalog) Supporting() *Catalog { return c.supporting() }
+
+func byKind(objects []Object) map[string][]Object {
+	index := map[string][]Object{}
+	for _, o := range objects {
+		index[o.Ref.Kind] = append(index[o.Ref.Kind], o)
+	}
+	return index
+}
 
 // From returns a catalog of the objects of one file, and of those given beside the
 // Release in the other files that are chosen.
@@ -67,7 +80,7 @@ func (c *Catalog) OfKind(kind string, words ...string) ([]Object, error) {
 		}
 		c.mentioning[kind] = indexes
 	}
-	found := slices.Clone(c.support)
+	found := slices.Clone(c.supportOfKind()[kind])
 	for _, i := range c.mentioning[kind] {
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(c.items[i].Text, word) }) {
 			continue
@@ -153,6 +166,9 @@ func (c *Catalog) Find(kind, namespace, name string) (Object, error) {
 	if err != nil {
 		return Object{}, err
 	}
+	if len(candidates) == 1 && isSought(candidates[0], namespace, name) {
+		return candidates[0], nil
+	}
 	var best []Object
 	bestRank := 0
 	for _, o := range candidates {
@@ -209,18 +225,26 @@ func (c *Catalog) named(kind, name string) ([]Object, error) {
 // rank is 0 for an object that is not the one sought. Else it prefers one given
 // beside the Release, then a present name, then the very namespace.
 func (c *Catalog) rank(o Object, namespace, name string) int {
-	inNamespace := namespace != "" && (o.Ref.Namespace == namespace || slices.Contains(EarlierNamespaces(o.Value), namespace))
-	if o.Ref.Name != name && !slices.Contains(EarlierNames(o.Value), name) || namespace != "" && o.Ref.Namespace != "" && !inNamespace {
+	if !isSought(o, namespace, name) {
 		return 0
 	}
 	rank := 1
-	for _, merit := range []bool{slices.ContainsFunc(c.support, o.is), o.Ref.Name == name, inNamespace} {
+	for _, merit := range []bool{slices.ContainsFunc(c.supportOfKind()[o.Ref.Kind], o.is), o.Ref.Name == name, isOrWasIn(o, namespace)} {
 		rank *= 2
 		if merit {
 			rank++
 		}
 	}
 	return rank
+}
+
+func isSought(o Object, namespace, name string) bool {
+	hasName := o.Ref.Name == name || slices.Contains(EarlierNames(o.Value), name)
+	return hasName && (namespace == "" || o.Ref.Namespace == "" || isOrWasIn(o, namespace))
+}
+
+func isOrWasIn(o Object, namespace string) bool {
+	return namespace != "" && (o.Ref.Namespace == namespace || slices.Contains(EarlierNamespaces(o.Value), namespace))
 }
 
 func (c *Catalog) notFound(kind, namespace, name string) error {

@@ -106,6 +106,9 @@ func (o Object) checkValues(path tree.Path, overrides bool) (results report.Resu
 			}
 		}
 	}
+	if len(path) == 0 { // a file of values, which is not decoded
+		results = o.checkMisread()
+	}
 	values, _ := path.Lookup(o.Value)
 	visit(path, values)
 	return results

@@ -81,15 +81,23 @@ func (o Object) Repeats() []manifest.Repeat {
 // Spelling returns the scalar at a path in the object as it was written.
 func (o Object) Spelling(path tree.Path) (string, bool) { return o.doc.Spelling(o.path.Child(path...)) }
 
-// BooleanKey returns a key under a path in the object that YAML reads as true or false, or "".
-func (o Object) BooleanKey(path tree.Path) string { return o.doc.BooleanKey(o.path.Child(path...)) }
+// MisreadNumber returns the first version or id under a path in the object that YAML changes, or nil. See manifest.Document.
+func (o Object) MisreadNumber(path tree.Path, key string) *report.Fault {
+	return o.doc.MisreadNumber(o.path.Child(path...), key)
+}
 
-// CheckCondition refuses a condition at a path whose leading ! YAML has dropped.
-func (o Object) CheckCondition(path tree.Path) report.Results {
-	if !o.doc.IsTagged(o.path.Child(path...)) {
-		return nil
+// Spelt returns the value at a path in the object as an embedded document would hold it. See manifest.Document.
+func (o Object) Spelt(path tree.Path) any { return o.doc.Spelt(o.path.Child(path...)) }
+
+// checkMisread refuses the keys and values that YAML drops or changes. convoy's values may be a chart's.
+func (o Object) checkMisread() (results report.Results) {
+	group, _ := o.Ref.GroupVersion()
+	for _, fault := range o.doc.Misread(o.path) {
+		if group != schema.ConvoyGroup || !slices.Contains(fault.Path, "values") {
+			results = append(results, o.Errorf(fault.Path, "%v", fault.Cause()))
+		}
 	}
-	return report.Results{o.Errorf(path, "YAML takes the ! for a tag, and drops it; put the condition in quotes")}
+	return results
 }
 
 // Result returns a result that refers to the object.
@@ -167,7 +175,7 @@ func (o Object) headerProblem() string {
 
 // Decode reads the object strictly into one of package schema's types.
 func (o Object) Decode(into any) report.Results {
-	var results report.Results
+	results := o.checkMisread()
 	for _, p := range schema.Decode(o.Value, into) {
 		results = append(results, o.Errorf(p.Path, "%s", p.Message))
 		results[len(results)-1].Unread = p.Unread

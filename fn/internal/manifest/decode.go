@@ -218,9 +218,6 @@ func (d *decoder) key(n *yaml.Node) string {
 		d.value(n)
 		return d.spelling.key(scalar)
 	}
-	if d.bare != nil && isBooleanWord(n) {
-		d.fail(n, "%v", BooleanKeyFault(n.Value))
-	}
 	switch key := d.value(n).(type) {
 	case nil, Blank:
 		d.fail(n, "a key is null or empty: quote it")

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -44,6 +46,15 @@ func ReadEmbedded(text string) (*Embedded, *report.Fault) {
 
 // IsEmpty reports whether the string holds no more than comments.
 func (e *Embedded) IsEmpty() bool { return e.doc == nil }
+
+// MayBeJSON reports whether the document is one that its program may read as JSON: all of it
+// stands in brackets. An empty one goes by the name of its file.
+func (e *Embedded) MayBeJSON(name string) bool {
+	if e.IsEmpty() {
+		return strings.HasSuffix(name, ".json")
+	}
+	return e.doc.isJSON || e.doc.root != nil && e.doc.root.Style&yaml.FlowStyle != 0
+}
 
 // Rewrite returns the string, changed to hold v. An empty one starts a document
 // in the format that the name of its file suggests.
@@ -108,4 +119,46 @@ func Spells(written, v any) bool {
 func Untag(written any) (text string, retag func(string) any, isTagged bool) {
 	w, _ := written.(verbatim)
 	return w.text, func(text string) any { return verbatim{w.tag, text, w.style} }, w.tag != ""
+}
+
+// Spelt returns the value at a path as an embedded document would hold it, with spellings
+// such as no and 0755. It returns nil if that says no more than the ordinary value does.
+func (d *Document) Spelt(path tree.Path) any {
+	_, n, found := d.find(path)
+	if !found {
+		return nil
+	}
+	values := decoder{spelling: newSpelling(), limit: report.MaxObject}
+	v := values.value(n)
+	if values.fault != nil || tree.Equal(v, Plain(v)) {
+		return nil
+	}
+	return v
+}
+
+// Respell returns v with the spelling of each scalar that a value from Spelt has in the same place.
+// With onlyJSON, it takes only the spellings that JSON has too.
+func Respell(v, spelt any, onlyJSON bool) any {
+	switch spelt := spelt.(type) {
+	case verbatim:
+		if v != nil && tree.Same(v, spelt.plain()) && (!onlyJSON || spelt.tag == "" && json.Valid([]byte(spelt.text))) {
+			return spelt
+		}
+	case tree.Map:
+		if m, isMap := v.(tree.Map); isMap {
+			m = tree.Clone(m)
+			for key, field := range m {
+				m[key] = Respell(field, spelt[key], onlyJSON)
+			}
+			return m
+		}
+	case []any:
+		if list := slices.Clone(tree.At[[]any](v)); len(list) == len(spelt) && len(list) > 0 {
+			for i := range list {
+				list[i] = Respell(list[i], spelt[i], onlyJSON)
+			}
+			return list
+		}
+	}
+	return v
 }

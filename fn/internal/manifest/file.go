@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -40,6 +41,9 @@ func Patches(file File, marker string) ([]any, error) {
 	})
 	var values []any
 	for _, doc := range docs {
+		if fault := cmp.Or(cmp.Or(doc.Misread(nil)...), doc.MisreadNumber(nil, "")); fault != nil {
+			return nil, doc.refine(&Error{Position: doc.PositionOf(fault.Path), Object: RefOf(doc.Value), Fault: fault})
+		}
 		if doc.Value != (Blank{}) {
 			values = append(values, doc.Value)
 		}

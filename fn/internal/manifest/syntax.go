@@ -47,8 +47,8 @@ func (it Item) syntaxError(err error) *Error {
 	case noBreak >= 0:
 		e.Line = it.Line + noBreak
 		e.Fault = report.Faultf("invalid YAML: a no-break space follows a colon; use an ordinary space")
-	case unknownAnchor: // the one complaint that quotes the text
-		e.Fault = report.Faultf("invalid YAML: an alias has no anchor before it (%v); quote a string that starts with *", errors.New(message))
+	case unknownAnchor: // the library's complaint quotes the text, which may be a password
+		e.Fault = report.Faultf("invalid YAML: an alias has no anchor before it; quote a string that starts with *")
 	default:
 		e.Fault = report.Faultf("invalid YAML: %v%v", report.Words(message), hint(lines[number-1]))
 	}

@@ -54,6 +54,9 @@ func mergeFlags(base, patch []any) ([]any, *report.Fault) {
 	for _, o := range have {
 		count[o.name]++
 	}
+	if fault := checkReach(have, wanted); fault != nil {
+		return nil, fault
+	}
 	merged, placed := make([]any, 0, len(base)+len(patch)), map[string]bool{}
 	for _, o := range have {
 		replacements := wanted[o.name]
@@ -74,8 +77,46 @@ func mergeFlags(base, patch []any) ([]any, *report.Fault) {
 			merged = append(merged, o.args[1:]...) // what follows a switch is not its value
 		}
 	}
+	for _, o := range want {
+		// What follows -jar FILE is the program's, and no longer the JVM's.
+		if jar := slices.Index(merged, "-jar"); jar >= 0 && !placed[o.name] && isJVMOption(o.name) {
+			merged, placed[o.name] = slices.Insert(merged, jar, o.args...), true
+		}
+	}
 	merged = append(merged, missingOptions(base, want, func(o option) bool { return placed[o.name] })...)
 	return slices.Concat(merged, appendMissing(rest, wantRest)), nil
+}
+
+func isJVMOption(name string) bool {
+	return slices.ContainsFunc([]string{"-X", "-D", "-javaagent:"}, func(start string) bool { return strings.HasPrefix(name, start) })
+}
+
+// checkReach refuses a flag that merging by name would not set as meant: one that stands inside
+// a shell script, and one such as -c KEY=VALUE that may be meant beside another key, or in its place.
+func checkReach(have []option, wanted map[string][]option) *report.Fault {
+	setting := func(o option) string {
+		key, _, found := strings.Cut(tree.Text(o.args[len(o.args)-1]), "=")
+		if len(o.args) == 1 || !found || strings.ContainsAny(key, "/:? ") {
+			return ""
+		}
+		return key
+	}
+	for _, o := range have {
+		others := wanted[o.name]
+		if len(others) == 1 && setting(o) != "" && setting(others[0]) != "" && setting(o) != setting(others[0]) {
+			return report.Faultf("the list has the flag %v for %v, so it is not clear whether that is to stay; give both, or use a jsonPatch to replace it",
+				report.Value{V: o.name}, report.Value{V: setting(o)})
+		}
+		if o.name != "" && o.name != "-c" {
+			continue
+		}
+		for i, word := range strings.Fields(tree.Text(o.args[len(o.args)-1])) {
+			if name := tree.FlagName(word); i > 0 && name != "" && wanted[name] != nil {
+				return report.Faultf("the flag %v is inside a script, where a new argument would not reach it; use op: substitute", report.Value{V: name})
+			}
+		}
+	}
+	return nil
 }
 
 // appendArguments adds the elements that a list lacks. A flag and its value count as one.

@@ -20,7 +20,7 @@ func (c *compiler) parseTemplate(text string) (*expr.Template, *report.Fault) {
 	}
 	t.AllowMissing = c.entry.allows(report.MissingKey)
 	c.reads = append(c.reads, t.Reads...)
-	c.rehearse(t.Reads, func(variables tree.Map) *report.Fault {
+	c.rehearse(t.Reads, false, func(variables tree.Map) *report.Fault {
 		_, fault := t.Execute(variables)
 		return fault
 	})
@@ -31,7 +31,6 @@ func (c *compiler) parseTemplate(text string) (*expr.Template, *report.Fault) {
 func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 	start := manifest.Position{File: t.Name, Line: 1}
 	if t.Name == "" {
-		c.results = append(c.results, c.owner.CheckCondition(c.path.Child(t.path...))...)
 		start = c.owner.Position(c.path.Child(t.path...)...)
 		if strings.Contains(t.Text, "\n") {
 			start.Line++ // a block starts on the line after its |
@@ -40,7 +39,7 @@ func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 	e, fault := expr.CompileCEL(t.Text, start, c.names)
 	if fault == nil {
 		c.reads = append(c.reads, e.Reads...)
-		c.rehearse(e.Reads, func(variables tree.Map) *report.Fault {
+		c.rehearse(e.Reads, slices.Equal(t.path, tree.Path{"target", "when"}), func(variables tree.Map) *report.Fault {
 			_, fault := e.Evaluate(context.Background(), variables) // its cost is limited
 			return fault
 		})
@@ -52,8 +51,10 @@ func (c *compiler) compileCEL(t text) (*expr.Expression, *report.Fault) {
 var ofTheCluster = lazyregexp.New("(^|`|^\\{\\{ )\\$?\\.?(cluster|values)[.\\[]")
 
 // rehearse runs some code with no real object, and reports a fault that any object would meet.
-func (c *compiler) rehearse(reads expr.Reads, run func(variables tree.Map) *report.Fault) {
-	if !c.options.Rehearse || c.entry.off || c.From != nil && c.From.Kind == "Secret" || reads.Others() || c.Target != nil && c.Target.When != "" {
+// If the target has a condition, only that is sure to run.
+func (c *compiler) rehearse(reads expr.Reads, isCondition bool, run func(variables tree.Map) *report.Fault) {
+	mayNotRun := !isCondition && c.Target != nil && c.Target.When != ""
+	if !c.options.Rehearse || c.entry.off || c.From != nil && c.From.Kind == "Secret" || reads.Others() || mayNotRun {
 		return
 	}
 	variables := tree.Clone(c.sources.Variables)

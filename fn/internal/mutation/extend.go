@@ -89,9 +89,6 @@ func (f *flattener) list(ctx context.Context, outer enclosure, mutations []schem
 // holds judges an entry's condition. One that is off already, or lacks values that are not at hand, is only compiled.
 func (f *flattener) holds(ctx context.Context, v *validation, condition string, off bool) bool {
 	at := tree.Path{"if"}
-	if v.given()["if"] != nil {
-		v.results = append(v.results, v.owner.CheckCondition(v.path.Child("if"))...)
-	}
 	if strings.TrimSpace(condition) == "" {
 		written, given := v.given()["if"]
 		if given && (written == nil || written == any(condition)) {

@@ -40,7 +40,7 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 	if len(c.Patches) > 0 {
 		written := spelling{c.owner, c.path.Child("patches")}
 		steps = append(steps, c.operations(c.Patches, written, report.Public, func(fault *report.Fault) {
-			c.failf(tree.Path{"patches"}.Child(fault.Path...), "%v", fault.Cause())
+			c.failf(tree.Path{"patches"}.Child(fault.Path...), "%s", fault.Cause().Text(c.writtenPrivacy()))
 		}))
 	}
 	if c.From == nil {
@@ -58,6 +58,9 @@ func (c *compiler) jsonPatch(ctx context.Context) (steps []step) {
 		fail := func(fault *report.Fault) {
 			c.fail(t, report.Faultf("line %d: %v", doc.PositionOf(fault.Path).Line, fault.Cause()))
 		}
+		for _, fault := range doc.Misread(nil) {
+			fail(fault)
+		}
 		var operations []schema.Operation
 		for _, p := range schema.Decode(doc.Value, &operations) {
 			fail(report.Faultf("%v", p.Message).Under(p.Path...))
@@ -73,9 +76,10 @@ func (c *compiler) operations(given []schema.Operation, written spelling, privac
 	for i, op := range given {
 		index := strconv.Itoa(i)
 		operations[i] = c.operation(op, func(fault *report.Fault) { fail(fault.Under(index)) })
-		if fault := written.check(index, op.Value); fault != nil {
+		if fault := written.check(index, op.Value, operations[i].Path.Last()); fault != nil {
 			fail(fault.Under(index, "value"))
 		}
+		operations[i].Spelt = written.spelt(index, op.Value)
 	}
 	printsValues := slices.ContainsFunc(operations, func(op operation) bool { return op.value != nil || op.was != nil })
 	return step{privacy: privacy, reach: reachOfOperations(operations), apply: func(s *scope, value tree.Map) (tree.Map, *report.Fault) {

@@ -1,10 +1,8 @@
 package mutation
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -23,8 +21,9 @@ type snapshot struct {
 	members []reference.Member
 	steps   [][]Step
 
-	// These hold a func() sighting for each member and each kind that has been read, and each member that has been hashed.
-	byMember, byKind, hashes sync.Map
+	// These hold a func() sighting for each member and each kind that has been read, each member that
+	// has been hashed, and each kind in which a name was not found.
+	byMember, byKind, hashes, namesByKind sync.Map
 }
 
 // sighting is what a template or expression gets of other objects, and whether a Secret's values may be in it.
@@ -100,14 +99,26 @@ func (o others) Lookup(kind, name string, namespace ...string) (tree.Map, error)
 	if elsewhere := o.Set.Lookup(kind, "", name); elsewhere != nil {
 		return nil, report.Faultf("lookup finds no %v, but there is %v; give its namespace as a third argument", sought, report.List(o.names(elsewhere)))
 	}
-	var names, kinds []string
-	for _, i := range o.OfKind(kind) {
-		names = append(names, o.ref(i).Name)
+	names := once(&o.namesByKind, kind, func() sighting { return sighting{value: o.namesOfKind(kind)} }).value.([]string)
+	if names == nil {
+		return nil, report.Faultf("lookup finds no %v%v", sought, schema.Suggest(kind, o.Kinds()))
 	}
-	for i := 0; names == nil && i < len(o.members); i++ {
-		kinds = append(kinds, o.members[i].Before.Kind)
+	if len(names) > mostSuggested {
+		names = []string{schema.NearMiss(name, names)} // which is much quicker to find than the nearest
 	}
-	return nil, report.Faultf("lookup finds no %v%v", sought, cmp.Or(schema.Suggest(name, names[:min(len(names), 1000)]), schema.Suggest(kind, slices.Compact(kinds))))
+	return nil, report.Faultf("lookup finds no %v%v", sought, schema.Suggest(name, names))
+}
+
+// mostSuggested is how many names are searched for the nearest. Every object may miss, so this bounds the time that each takes.
+const mostSuggested = 100
+
+// namesOfKind returns the names of the first members of a kind.
+func (shot *snapshot) namesOfKind(kind string) (names []string) {
+	members := shot.OfKind(kind)
+	for _, i := range members[:min(len(members), 1000)] {
+		names = append(names, shot.ref(i).Name)
+	}
+	return names
 }
 
 // ref returns what a message may call a member.

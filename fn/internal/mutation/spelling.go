@@ -1,9 +1,6 @@
 package mutation
 
 import (
-	"slices"
-
-	"github.com/release-fn/release-fn/fn/internal/manifest"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 	"github.com/release-fn/release-fn/schema"
@@ -13,33 +10,40 @@ import (
 type spelling struct {
 	of interface {
 		Spelling(tree.Path) (string, bool)
-		BooleanKey(tree.Path) string
+		MisreadNumber(path tree.Path, key string) *report.Fault
+		Spelt(tree.Path) any
 	}
 	at tree.Path
 }
 
-// check refuses the value of an operation if YAML has read it otherwise than it will be meant.
-func (s spelling) check(index string, value schema.Value) *report.Fault {
-	switch {
-	case value.Given && value.V == nil:
-		text, found := s.of.Spelling(s.at.Child(index, "value"))
+// check refuses the value of an operation if YAML has read it otherwise than it will be meant. key is the last of its path.
+func (s spelling) check(index string, value schema.Value, key string) *report.Fault {
+	at := s.at.Child(index, "value")
+	if value.Given && value.V == nil {
+		text, found := s.of.Spelling(at)
 		if found && text == "" {
 			return report.Faultf("there is nothing after this key; write null if that is meant")
 		}
-	case hasBooleanKey(value.V):
-		key := s.of.BooleanKey(s.at.Child(index, "value"))
-		if key != "" {
-			return manifest.BooleanKeyFault(key)
-		}
 	}
-	return nil
+	if !mayBeMisread(value.V) {
+		return nil
+	}
+	return s.of.MisreadNumber(at, key)
 }
 
-func hasBooleanKey(v any) bool {
-	for key, child := range tree.At[tree.Map](v) {
-		if key == "true" || key == "false" || hasBooleanKey(child) {
-			return true
-		}
+// spelt returns the value of an operation as an embedded document would hold it, or nil if that is the same.
+func (s spelling) spelt(index string, value schema.Value) any {
+	if !mayBeMisread(value.V) {
+		return nil
 	}
-	return slices.ContainsFunc(tree.At[[]any](v), hasBooleanKey)
+	return s.of.Spelt(s.at.Child(index, "value"))
+}
+
+// mayBeMisread reports whether a value holds a number or a boolean, which YAML has many spellings for.
+func mayBeMisread(v any) (found bool) {
+	tree.Walk(v, func(part any) {
+		_, isString := part.(string)
+		found = found || part != nil && !isString && tree.IsScalar(part)
+	})
+	return found
 }

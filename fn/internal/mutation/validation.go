@@ -44,11 +44,20 @@ func inlineText(written string, path ...string) text {
 	return text{source.Content{File: manifest.File{Text: written}}, path}
 }
 
+// writtenPrivacy is that of the values that the part itself holds. Those of a mutation of Secrets are secret.
+func (a *validation) writtenPrivacy() report.Privacy {
+	if tree.Get(a.given(), "target", "kind") == "Secret" {
+		return report.SecretObject
+	}
+	return report.Public
+}
+
 // fail reports a fault in a text, as far as its privacy allows.
 func (a *validation) fail(t text, err error) {
-	message := report.AsFault(err).Text(t.Privacy)
+	privacy := max(t.Privacy, a.writtenPrivacy())
+	message := report.AsFault(err).Text(privacy)
 	if e, ok := err.(*manifest.Error); ok { //nolint:errorlint // a fault that holds one has more to say
-		message = fmt.Sprintf("line %d: %s", e.Line, e.Fault.Text(max(t.Privacy, e.Privacy)))
+		message = fmt.Sprintf("line %d: %s", e.Line, e.Fault.Text(max(privacy, e.Privacy)))
 	}
 	if t.Name != "" {
 		message = t.Name + ": " + message

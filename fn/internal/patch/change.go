@@ -14,6 +14,9 @@ func (d *openDocument) plan(op *Operation) (change *manifest.Change, canWait boo
 	if op.Op == "test" {
 		return nil, true
 	}
+	if op.Spelt != nil {
+		return nil, false
+	}
 	change = &manifest.Change{}
 	path, v := op.Path[len(d.path):], d.current
 	for i, token := range path {

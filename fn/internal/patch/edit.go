@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 
+	"github.com/release-fn/release-fn/fn/internal/kube"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -15,6 +16,9 @@ const withinString = "within "
 // Edit is Apply for an object whose strings may hold documents. A path goes on
 // through base64, and a move or a copy within a document keeps its spelling.
 func (p *Patcher) Edit(op Operation) *report.Fault {
+	if p.startsFile(op) {
+		p.store(op.Path[:2], "")
+	}
 	var encoded []encodedFile
 	for _, path := range []tree.Path{op.From, op.Path} {
 		if !p.entersBase64(op, path) || len(encoded) > 0 && slices.Equal(encoded[0].path, path[:2]) {
@@ -45,6 +49,12 @@ func (p *Patcher) Edit(op Operation) *report.Fault {
 		}
 	}
 	return fault
+}
+
+// startsFile reports whether an operation is to make a document under a key that a ConfigMap or Secret lacks.
+func (p *Patcher) startsFile(op Operation) bool {
+	holdsFiles := p.Type.Named("ConfigMap") || p.Type.Named("Secret")
+	return holdsFiles && op.CreateParents && len(op.Path) > 2 && p.Type.Field(op.Path[0]).Is(kube.Map) && tree.Get(p.Value, op.Path[:2]...) == nil
 }
 
 // encodedFile is a value in base64 that stands decoded in its object during one operation.

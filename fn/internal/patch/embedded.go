@@ -13,9 +13,9 @@ import (
 // inString goes on inside the string under a key, which holds a YAML or JSON
 // document, and writes the change back in that document's own format.
 func (w *walker) inString(text, key string, path tree.Path) (any, *report.Fault) {
+	inner := *w
 	if d := w.entering; d != nil {
-		inner := *w
-		inner.entering = nil
+		inner.entering, inner.inJSON = nil, d.MayBeJSON(key)
 		v, fault := inner.inDocument(d.current, false, &d.drafts, path)
 		d.current = v
 		return text, fault
@@ -27,7 +27,8 @@ func (w *walker) inString(text, key string, path tree.Path) (any, *report.Fault)
 	if !doc.IsEmpty() && tree.IsScalar(doc.Value) {
 		return nil, report.Faultf("is a string that holds no YAML or JSON map or list, so the path cannot go on to %q; in a key, / is written ~1", path[0])
 	}
-	v, fault := w.inDocument(doc.Value, doc.IsEmpty(), &drafts{}, path)
+	inner.inJSON = doc.MayBeJSON(key)
+	v, fault := inner.inDocument(doc.Value, doc.IsEmpty(), &drafts{}, path)
 	if fault != nil || tree.Same(v, doc.Value) {
 		return text, fault
 	}
@@ -109,6 +110,9 @@ func (w *walker) onPlain(at place) (any, *report.Fault) {
 	at.value = manifest.Plain(written)
 	v, fault := w.do(at)
 	writes := w.adds() || w.op.Op == "replace"
+	if fault == nil && writes && w.op.Spelt != nil {
+		return manifest.Respell(manifest.Plain(v), w.op.Spelt, w.inJSON), nil // an outer document has no say
+	}
 	leftAlone := tree.Same(v, at.value) && (!writes || !tree.IsScalar(v))
 	if fault == nil && (leftAlone || manifest.Spells(written, v)) {
 		return written, nil

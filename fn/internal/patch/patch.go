@@ -19,6 +19,8 @@ type Operation struct {
 	// Value gives the value for a place, from its type (nil if not known) and
 	// what it holds (nil for an insertion into a list).
 	Value func(t *kube.Type, old any) any
+	// Spelt, if not nil, is the value with spellings such as no and 0755, which an embedded document keeps.
+	Spelt any
 	// Was, if not nil, gives what the place must hold: at From for move and
 	// copy, and else at Path. A test takes none.
 	Was func(t *kube.Type, old any) any

@@ -50,6 +50,8 @@ type walker struct {
 	*drafts
 	// embedded is set inside a string, where even keys are part of a value.
 	embedded bool
+	// inJSON is set if that document may be read as JSON.
+	inJSON bool
 	// unmatched is set while the fault at hand is that a wildcard's selector chose nothing.
 	unmatched bool
 	// chosen counts the elements that the last such selector of the path has chosen.

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/manifest"
@@ -30,8 +31,10 @@ type Input struct {
 	List *manifest.ResourceList
 
 	support []krm.Object
-	catalog *krm.Catalog
-	batches []manifest.Batch
+	// releases are the Releases among those. doubtful are those that a plan may refuse, for a repeated key or a kind that is nearly ours.
+	releases, doubtful []krm.Object
+	catalog            *krm.Catalog
+	batches            []manifest.Batch
 	// parsed holds the documents of each batch, if the input has been parsed ahead.
 	parsed [][]parsedItem
 }
@@ -56,6 +59,8 @@ func read(files Files, cut func(...manifest.File) *manifest.Stream) (in *Input, 
 	if err == nil {
 		in.support, err = readObjects(files.Support)
 	}
+	in.releases = krm.ReleasesAmong(in.support)
+	in.doubtful = slices.DeleteFunc(slices.Clone(in.support), func(o krm.Object) bool { return o.Repeats() == nil && o.CheckNearlyABlock() == nil })
 	in.catalog = krm.NewCatalog(in.support, in.Stream.Items)
 	return in, err
 }

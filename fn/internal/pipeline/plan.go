@@ -43,7 +43,7 @@ func (in *Input) Compile(ctx context.Context, options Options) (*Plan, error) {
 		}
 	}
 	p.compile(ctx, how)
-	for _, o := range in.support {
+	for _, o := range in.doubtful {
 		p.Results = append(p.Results, p.Program.CheckRepeatedKeys(o)...)
 		p.Results = append(p.Results, o.CheckNearlyABlock()...)
 	}

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/release-fn/release-fn/fn/internal/krm"
 	"github.com/release-fn/release-fn/fn/internal/report"
@@ -22,7 +23,7 @@ func (in *Input) findRelease() (krm.Object, error) {
 			return config, fmt.Errorf("the functionConfig has the kind %q, not Release; under kpt, name the Release's file with configPath or --fn-config", config.Ref.Kind)
 		}
 	}
-	found := krm.ReleasesAmong(in.support)
+	found := slices.Clip(in.releases)
 	if len(found) == 0 {
 		for _, o := range in.support {
 			if results := o.Check(); results != nil {

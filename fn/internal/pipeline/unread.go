@@ -39,7 +39,12 @@ func (p *Plan) checkSettings(ls layers) (results report.Results) {
 				continue
 			}
 			inner, near := tree.Keys(tree.At[tree.Map](given, key)), schema.NearMiss(key, known)
+			elsewhere := meantPath(path.Child(key), origin == setOrigin, reads)
 			switch {
+			case elsewhere != "" && !reads.Touches(path.Child(key)...):
+				refuse(origin, strings.Join(path.Child(key), "."), elsewhere)
+			case len(path) == 1 && key == "spec" && tree.Get(given, key, "values") != nil && !reads.Touches("values", key):
+				refuse(origin, "values.spec.values", "values")
 			case len(path) == 1 && key == "values" && len(inner) > 0 && slices.Contains(known, inner[0]): // a file that is wrapped once too often
 				refuse(origin, "values.values."+inner[0], valuesPrefix+inner[0])
 			case near != "" && given[near] == nil && !reads.Touches(path.Child(key)...):
@@ -51,6 +56,26 @@ func (p *Plan) checkSettings(ls layers) (results report.Results) {
 		visit(l.origin, tree.Path{"values"}, l.values, ls[0].values)
 	}
 	return results
+}
+
+// meantPath returns the path that is read and that a key looks meant for, or "". A key with dots may be meant as a path.
+// A key of --set may lack the start of its path. That of a file may not, since it may be for another Release.
+func meantPath(given tree.Path, isSetting bool, reads expr.Reads) string {
+	last := given.Last()
+	if !isSetting && !strings.Contains(last, ".") {
+		return ""
+	}
+	dotted := strings.Join(given, ".")
+	for _, read := range reads {
+		path := strings.Join(read, ".")
+		switch {
+		case strings.HasPrefix(path+".", dotted+"."):
+			return strings.ReplaceAll(strings.TrimPrefix(dotted, valuesPrefix), ".", ": {") + ": …" + strings.Repeat("}", strings.Count(dotted, ".")-1)
+		case isSetting && read[0] == "values" && strings.HasSuffix(path, strings.TrimPrefix(dotted, "values")):
+			return path
+		}
+	}
+	return ""
 }
 
 // meantKey returns the key of --set that is read and that another looks meant for, or "".

@@ -83,8 +83,8 @@
   error: no object has an image named "shop/web"; did you mean "ghcr.io/shop/web"?
 - name: a bare number is no tag
   input: *images
-  mutations: [{type: strategicMergePatch, at: images, inline: '{name: postgres, tag: 1.10}'}]
-  error: "/spec/containers/[name=db]/image: the tag must be a string, not a decimal number (1.1); put it in quotes"
+  mutations: [{type: strategicMergePatch, at: images, inline: '{name: postgres, tag: 1.2}'}]
+  error: "/spec/containers/[name=db]/image: the tag must be a string, not a decimal number (1.2); put it in quotes"
 - name: an image has five fields
   input: *images
   mutations: [{type: strategicMergePatch, at: images, inline: '{name: postgres, newTag: v2}'}]

@@ -226,3 +226,45 @@
   input: *embedded
   mutations: [{type: celTransform, inline: '{"data": {"b": toYaml({"level": fromYaml(object.data["app.yaml"]).level})}}'}]
   want: {ConfigMap/a/data/b: "level: info\n"}
+- name: createParents starts a document
+  input: '{apiVersion: v1, kind: Secret, metadata: {name: a}}'
+  mutations: [{type: jsonPatch, patches: [{op: add, path: /data/a.yaml/b/c, value: 1, createParents: true}]}]
+  want: {Secret/a/data/a.yaml: YjoKICBjOiAxCg==}
+- name: an empty namespace
+  input: *pod
+  spec: {values: {namespace: ""}}
+  mutations: [{type: jsonPatch, patches: [{op: add, path: /metadata/namespace, value: '{{ .values.namespace }}'}]}]
+  error: 'this is now empty'
+- name: a flag that is given once for each setting
+  input: *pod
+  mutations: [{type: strategicMergePatch, at: containers, inline: 'args: [{$patch: flags}, --set, b=2]'}]
+  error: 'has the flag "--set" for "a"'
+- name: the same setting of such a flag
+  input: *pod
+  mutations: [{type: strategicMergePatch, at: containers, inline: 'args: [{$patch: flags}, --set, a=2]'}]
+  want: {Pod/web/spec/containers/0/args: [--bucket, eu, --set, a=2]}
+- name: a flag inside a script
+  input: &lines |
+    apiVersion: v1
+    kind: Pod
+    metadata: {name: a}
+    spec: {containers: [{name: sh, image: a, args: [exec app --level=info]}, {name: java, image: a, args: [-Xmx512m, -jar, app.jar]}]}
+  mutations: [{type: strategicMergePatch, at: containers, inline: '{name: sh, args: [{$patch: flags}, --level=debug]}'}]
+  error: 'is inside a script'
+- name: options of the JVM go before its jar
+  input: *lines
+  mutations: [{type: strategicMergePatch, at: containers, inline: '{name: java, args: [{$patch: flags}, -Xmx1g, --port=80]}'}]
+  want: {Pod/a/spec/containers/1/args: [-Xmx512m, -Xmx1g, -jar, app.jar, --port=80]}
+- name: a number is sought among strings
+  spec: {values: {pg: 17}}
+  mutations: [{type: syncWave, if: 'values.pg in ["16", "17"]', waveStrategy: {wave: 1}}]
+  error: spelt alike
+- name: a value is sought in a list and a map
+  input: *pod
+  spec: {values: {pg: 17, on-call: {a: 1}}}
+  mutations: [{type: celTransform, if: 'values.pg in [16, 17] && !(values.pg in [1]) && "a" in values["on-call"]', inline: '{"metadata": {"labels": {"a": "b"}}}'}]
+  want: {Pod/web/metadata/labels/a: b}
+- name: the pod of a Rollout
+  input: '{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: a}, spec: {template: {spec: {containers: [{name: a, image: a}]}}}}'
+  mutations: [{type: strategicMergePatch, at: containers, inline: 'resources: {limits: {memory: 512mb}}'}]
+  error: 'did you mean "512Mi"'
