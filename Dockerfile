@@ -1,4 +1,4 @@
-ARG BUILDER=docker.io/library/golang:1.26
+ARG BUILDER=docker.io/library/golang:1.27
 
 FROM --platform=$BUILDPLATFORM ${BUILDER} AS build
 WORKDIR /src
