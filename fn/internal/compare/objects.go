@@ -115,7 +115,7 @@ func parse(files []outdir.Stored) (map[report.Ref][]storedObject, error) {
 }
 
 func added(now pipeline.Rendered) finding {
-	c := mutation.Change{Change: tree.Change{Op: tree.Added}, Withheld: now.Privacy == report.SecretSource}
+	c := mutation.Change{Op: tree.Added, Withheld: now.Privacy == report.SecretSource}
 	if !c.Withheld {
 		c.New, _ = krm.Withhold(now.Value)
 	}

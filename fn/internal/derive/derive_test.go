@@ -21,7 +21,7 @@ func file(v any) []manifest.File { return []manifest.File{{Text: manifest.Encode
 func carry(t *testing.T, old, now, onto any) any {
 	release, err := derive.Release(t.Context(), derive.Options{Name: "derived"}, file(old), file(now))
 	require.NoError(t, err)
-	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: file(onto)}})
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: file(onto)})
 	require.False(t, run.Results.Failed(), "%v\n%s", run.Results, release)
 	return treetest.Value(t, run.Input.Stream.Text(run.Edits))
 }

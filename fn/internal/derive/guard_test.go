@@ -46,7 +46,7 @@ func TestGuardsOnAVariant(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, widget(c.old), widget(c.now))
 			require.NoError(t, err)
-			run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: widget(c.variant)}})
+			run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: widget(c.variant)})
 			require.Equal(t, c.want == fails, run.Results.Failed(), "%v\n%s", run.Results, release)
 			if c.want != fails {
 				require.Equal(t, treetest.Value(t, widget(c.want)[0].Text), treetest.Value(t, run.Input.Stream.Text(run.Edits)))
@@ -62,7 +62,7 @@ func TestAnObjectThatLeavesItsNamesakesIsFoundOnASecondRun(t *testing.T) {
 	}
 	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, in("old"), in("new"))
 	require.NoError(t, err)
-	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: in("new")}})
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: in("new")})
 	require.False(t, run.Results.Failed(), run.Results)
 }
 
@@ -119,6 +119,6 @@ func TestARenameDoesNotDropAVariantsValues(t *testing.T) {
 	}
 	release, err := derive.Release(t.Context(), derive.Options{Name: "r"}, config("old", "base"), config("new", "base"))
 	require.NoError(t, err)
-	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{Support: []manifest.File{{Text: release}}, Input: config("old", "own")}})
+	run := pipeline.Mutate(t.Context(), pipeline.Job{Support: []manifest.File{{Text: release}}, Input: config("old", "own")})
 	require.ErrorContains(t, run.Results, "the test failed")
 }

@@ -32,7 +32,7 @@ func (d draft) verify(ctx context.Context, files pipeline.Files) (text string, a
 	for {
 		text = d.text()
 		files.Support = []manifest.File{{Name: "the derived Release", Text: text}}
-		run := pipeline.Mutate(ctx, pipeline.Job{Files: files, Outputs: pipeline.Outputs{WithOutcomes: true}})
+		run := pipeline.Mutate(ctx, pipeline.Job{Files: files, WithOutcomes: true})
 		results := run.Results
 		changed := map[report.Ref]bool{}
 		for _, outcome := range run.Outcomes {

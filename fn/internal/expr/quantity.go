@@ -21,7 +21,7 @@ func QuantityLibrary() []cel.EnvOption {
 	one := []*cel.Type{quantityType}
 	unary := func(name string, result *cel.Type, do func(q resource.Quantity) ref.Val) cel.EnvOption {
 		return cel.Function(name, cel.MemberOverload("quantity_"+name, one, result,
-			cel.UnaryBinding(func(q ref.Val) ref.Val { return do(q.(quantity).own()) })))
+			cel.UnaryBinding(func(q ref.Val) ref.Val { return do(q.(quantity).amount) })))
 	}
 	comparison := func(name string, result *cel.Type, do func(order types.Int) ref.Val) cel.EnvOption {
 		return cel.Function(name, cel.MemberOverload("quantity_"+name, []*cel.Type{quantityType, quantityType}, result,
@@ -48,8 +48,8 @@ func QuantityLibrary() []cel.EnvOption {
 // arithmetic declares a method that takes another quantity or an integer.
 func arithmetic(name string, do func(*resource.Quantity, resource.Quantity)) cel.EnvOption {
 	binding := cel.BinaryBinding(func(a, b ref.Val) ref.Val {
-		result := a.(quantity).own()
-		do(&result, toQuantity(b).(quantity).own()) // every integer is a quantity
+		result := a.(quantity).amount
+		do(&result, toQuantity(b).(quantity).amount) // every integer is a quantity
 		return quantity{result}
 	})
 	return cel.Function(name,
@@ -99,9 +99,6 @@ func isHuge(text string) bool {
 // quantity is a Kubernetes quantity as a CEL value.
 type quantity struct{ amount resource.Quantity }
 
-// own returns a copy, since even the methods that only read a quantity may change how it is held.
-func (q quantity) own() resource.Quantity { return q.amount.DeepCopy() }
-
 func (q quantity) Type() ref.Type { return quantityType }
 
 func (q quantity) Value() any { return q.amount }
@@ -113,8 +110,7 @@ func (q quantity) Compare(other ref.Val) ref.Val {
 	if !isQuantity {
 		return types.MaybeNoSuchOverloadErr(other)
 	}
-	amount := q.own()
-	return types.Int(amount.Cmp(o.own()))
+	return types.Int(q.amount.Cmp(o.amount))
 }
 
 func (q quantity) ConvertToType(t ref.Type) ref.Val {

@@ -83,7 +83,7 @@ func (d *Document) splice(v, marked any, noLiterals bool) (string, bool) {
 	source, newline := survey.text, newlineOf(d.Text)
 	unended := len(source) > len(d.Text)
 	w := writer{
-		encoder: encoder{out: make([]byte, 0, len(source)+256), newline: newline, json: d.isJSON, noLiterals: noLiterals, spelling: d.spelling},
+		out: make([]byte, 0, len(source)+256), newline: newline, json: d.isJSON, noLiterals: noLiterals, spelling: d.spelling,
 		locator: survey.locator,
 		doc:     d,
 	}

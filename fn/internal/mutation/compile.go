@@ -97,7 +97,7 @@ func Compile(ctx context.Context, release *krm.Release, sources source.Scope, op
 	var group errgroup.Group
 	group.SetLimit(sourcesAtOnce)
 	for i, e := range p.Entries {
-		compilers[i] = compiler{validation: validation{Program: p, place: e.place, options: options, skipsSources: e.off}, Mutation: e.Mutation, entry: e}
+		compilers[i] = compiler{Program: p, place: e.place, options: options, skipsSources: e.off, Mutation: e.Mutation, entry: e}
 		group.Go(func() error {
 			compilers[i].compile(ctx)
 			return nil

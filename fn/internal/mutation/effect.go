@@ -36,7 +36,7 @@ func (outcome Outcome) Effects() (effects []Effect) {
 		}
 		if e.Created {
 			shown, _ := krm.Withhold(after)
-			e.Changes = []Change{{Change: tree.Change{Op: tree.Added, New: shown}}}
+			e.Changes = []Change{{Op: tree.Added, New: shown}}
 			if fromSecret {
 				e.Changes[0] = Withhold(e.Changes[0].Change, nil)
 			}

@@ -46,7 +46,7 @@ type enclosure struct {
 func CheckSet(ctx context.Context, o krm.Object, sources source.Scope) report.Results {
 	var set schema.MutationSet
 	results := append(o.Decode(&set), o.CheckValues("spec", "values")...)
-	release := &krm.Release{Release: schema.Release{Header: set.Header, Mutations: set.Mutations}, Object: o}
+	release := &krm.Release{Header: set.Header, Mutations: set.Mutations, Object: o}
 	sources.Variables = tree.Map{"cluster": tree.Map{}, "values": tree.Clone(set.Spec.Values), "self": release.Self()}
 	valuesOver := func(defaults tree.Map) (tree.Map, report.Results) {
 		return merge.Layers(defaults, set.Spec.Values), nil

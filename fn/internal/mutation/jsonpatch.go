@@ -111,10 +111,10 @@ func (c *compiler) operations(given []schema.Operation, written spelling, privac
 }
 
 func (c *compiler) operation(given schema.Operation, fail func(*report.Fault)) operation {
-	op := operation{Operation: patch.Operation{
+	op := operation{
 		Op: given.Op, Optional: given.Optional, CreateParents: given.CreateParents, IfAbsent: given.IfAbsent,
 		Value: func(*kube.Type, any) any { return given.Value.V },
-	}}
+	}
 	if given.Was.Given {
 		op.Was = func(*kube.Type, any) any { return given.Was.V }
 	}

@@ -16,7 +16,7 @@ type Reading struct{ Part, Value string }
 
 func (p *Probe) entry(in place) *Entry {
 	in.path = tree.Path{"eval"}
-	return &Entry{Mutation: schema.Mutation{At: p.At, Target: &schema.Target{Kind: p.Kind}}, Label: "eval", place: in}
+	return &Entry{At: p.At, Target: &schema.Target{Kind: p.Kind}, Label: "eval", place: in}
 }
 
 func (c *compiler) probe(main *rule) {

@@ -41,7 +41,7 @@ type text struct {
 }
 
 func inlineText(written string, path ...string) text {
-	return text{source.Content{File: manifest.File{Text: written}}, path}
+	return text{source.Content{Text: written}, path}
 }
 
 // writtenPrivacy is that of the values that the part itself holds. Those of a mutation of Secrets are secret.

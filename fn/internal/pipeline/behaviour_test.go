@@ -2,6 +2,7 @@ package pipeline_test
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,10 +40,10 @@ func read(t testing.TB, name string) string {
 }
 
 func render(t testing.TB, release, input string) (string, report.Results) {
-	run := pipeline.Mutate(t.Context(), pipeline.Job{Files: pipeline.Files{
+	run := pipeline.Mutate(t.Context(), pipeline.Job{
 		Support: []manifest.File{{Name: "release.yaml", Text: release}},
 		Input:   []manifest.File{{Name: "input.yaml", Text: input}},
-	}})
+	})
 	return run.Input.Stream.Text(run.Edits), run.Results
 }
 
@@ -59,9 +60,7 @@ func (b behaviour) release() string {
 	spec := tree.Map{"cluster": tree.Map{"name": "prod", "metadata": tree.Map{
 		"region": "eu", "count": "3", "version": "1.10", "hostile": "x\"\ninjected: 'y' # z", "slashed": "example.com/a",
 	}}}
-	for key, v := range b.Spec {
-		spec[key] = v
-	}
+	maps.Copy(spec, b.Spec)
 	return tree.JSON(tree.Map{
 		"apiVersion": "release-fn.dev/v1alpha1", "kind": "Release", "metadata": tree.Map{"name": "shop"},
 		"spec": spec, "mutations": b.Mutations,

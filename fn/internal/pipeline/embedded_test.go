@@ -45,10 +45,11 @@ var inFiles = []string{
 func TestOperationsInOneMutationGiveWhatOneMutationEachGives(t *testing.T) {
 	apply := func(patches []string, between string) []any {
 		release := "apiVersion: release-fn.dev/v1alpha1\nkind: Release\nmutations:\n- {type: jsonPatch, patches: [" + strings.Join(patches, between) + "]}\n"
-		run := pipeline.Mutate(t.Context(), pipeline.Job{Outputs: pipeline.Outputs{WithOutcomes: true}, Files: pipeline.Files{
-			Support: []manifest.File{{Name: "release.yaml", Text: release}},
-			Input:   []manifest.File{{Name: "conf.yaml", Text: twoFiles}},
-		}})
+		run := pipeline.Mutate(t.Context(), pipeline.Job{
+			WithOutcomes: true,
+			Support:      []manifest.File{{Name: "release.yaml", Text: release}},
+			Input:        []manifest.File{{Name: "conf.yaml", Text: twoFiles}},
+		})
 		require.False(t, run.Results.Failed(), "%v\n%s", run.Results, release)
 		var values []any
 		for _, outcome := range run.Outcomes {

@@ -63,10 +63,11 @@ func randomFleet(random *rand.Rand, clusters int) string {
 func TestEachClusterOfAFleetGetsWhatItWouldAlone(t *testing.T) {
 	const clusters = 12
 	for seed := range uint64(8) {
-		job := pipeline.Job{Outputs: pipeline.Outputs{WithObjects: true}, Files: pipeline.Files{
-			Support: []manifest.File{{Name: "fleet.yaml", Text: randomFleet(rand.New(rand.NewPCG(seed, 0)), clusters)}},
-			Input:   []manifest.File{{Name: "objects.yaml", Text: read(t, "testdata/objects.yaml") + listed}},
-		}}
+		job := pipeline.Job{
+			WithObjects: true,
+			Support:     []manifest.File{{Name: "fleet.yaml", Text: randomFleet(rand.New(rand.NewPCG(seed, 0)), clusters)}},
+			Input:       []manifest.File{{Name: "objects.yaml", Text: read(t, "testdata/objects.yaml") + listed}},
+		}
 		fleet, err := pipeline.NewFleet(job, labels.Everything())
 		require.NoError(t, err)
 		var together sync.Map

@@ -35,7 +35,7 @@ func FuzzFunction(f *testing.F) {
 	f.Add("kind: ResourceList\nitems: []\nfunctionConfig:\n " + indented(read(f, "../../../examples/gates/release.yaml")))
 	f.Fuzz(func(t *testing.T, input string) {
 		run := pipeline.Render(t.Context(), pipeline.Job{
-			Files: pipeline.Files{Input: []manifest.File{{Text: input}}, Function: true}, Outputs: pipeline.Outputs{WithObjects: true},
+			Input: []manifest.File{{Text: input}}, Function: true, WithObjects: true,
 		})
 		var out strings.Builder
 		require.NoError(t, run.Write(t.Context(), &out))

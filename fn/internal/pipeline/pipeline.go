@@ -113,5 +113,5 @@ func Render(ctx context.Context, job Job) *Result {
 
 // Function runs a ResourceList through its Release.
 func Function(ctx context.Context, input manifest.File, options Options) *Result {
-	return Render(ctx, Job{Options: options, Files: Files{Input: []manifest.File{input}, Function: true}})
+	return Render(ctx, Job{Options: options, Input: []manifest.File{input}, Function: true})
 }
