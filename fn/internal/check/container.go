@@ -41,11 +41,9 @@ func containerRules() table {
 		"core.ResourceFieldSelector": {required: "resource", fields: fields{"resource": resourceField, "divisor": divisor}},
 		"core.ResourceRequirements":  {fields: fields{"limits": resourceList, "requests": resourceList}, whole: whole(requestsWithinLimits)},
 		"core.VolumeMount": {
-			required: "name mountPath",
-			fields:   fields{"subPath": relativePath.test, "subPathExpr": relativePath.test, "recursiveReadOnly": oneOf("Disabled IfPossible Enabled")},
-			whole:    whole(atMostOne("subPath subPathExpr")),
+			fields: fields{"subPath": relativePath.test, "subPathExpr": relativePath.test, "recursiveReadOnly": oneOf("Disabled IfPossible Enabled")},
+			whole:  whole(atMostOne("subPath subPathExpr")),
 		},
-		"core.VolumeDevice": {required: "name devicePath"},
 		"core.Probe": {
 			fields: fields{
 				"initialDelaySeconds": notNegative, "timeoutSeconds": notNegative, "periodSeconds": notNegative,

@@ -11,36 +11,31 @@ func scalingRules() table {
 	const metricTypes = "Resource ContainerResource Pods Object External"
 	return table{
 		"autoscaling.HorizontalPodAutoscalerSpec": {
-			required: "scaleTargetRef maxReplicas",
-			fields:   fields{"minReplicas": positive, "maxReplicas": positive, "targetCPUUtilizationPercentage": positive},
-			whole:    whole(notAbove("minReplicas", "maxReplicas"), targetHasAGroup),
+			fields: fields{"minReplicas": positive, "maxReplicas": positive, "targetCPUUtilizationPercentage": positive},
+			whole:  whole(notAbove("minReplicas", "maxReplicas"), targetHasAGroup),
 		},
-		"autoscaling.CrossVersionObjectReference": {required: "kind name", fields: fields{"kind": pathSegment.test, "name": pathSegment.test}},
+		"autoscaling.CrossVersionObjectReference": {fields: fields{"kind": pathSegment.test, "name": pathSegment.test}},
 		"autoscaling.MetricSpec": {
-			required: "type",
-			fields:   fields{"type": oneOf(metricTypes)},
+			fields: fields{"type": oneOf(metricTypes)},
 			whole: whole(
 				exactlyWhen("resource", "type", "Resource"), exactlyWhen("containerResource", "type", "ContainerResource"),
 				exactlyWhen("pods", "type", "Pods"), exactlyWhen("object", "type", "Object"), exactlyWhen("external", "type", "External")),
 		},
-		"autoscaling.ResourceMetricSource": {required: "name target", whole: whole(inTarget(exactlyOne("averageUtilization averageValue")))},
+		"autoscaling.ResourceMetricSource": {whole: whole(inTarget(exactlyOne("averageUtilization averageValue")))},
 		"autoscaling.ContainerResourceMetricSource": {
-			required: "name target container",
-			fields:   fields{"container": dnsLabel.test},
-			whole:    whole(inTarget(exactlyOne("averageUtilization averageValue"))),
+			fields: fields{"container": dnsLabel.test},
+			whole:  whole(inTarget(exactlyOne("averageUtilization averageValue"))),
 		},
-		"autoscaling.PodsMetricSource":     {required: "metric target", whole: whole(inTarget(atLeastOne("averageValue")))},
-		"autoscaling.ObjectMetricSource":   {required: "describedObject metric target", whole: whole(inTarget(atLeastOne("value averageValue")))},
-		"autoscaling.ExternalMetricSource": {required: "metric target", whole: whole(inTarget(exactlyOne("value averageValue")))},
-		"autoscaling.MetricIdentifier":     {required: "name", fields: fields{"name": pathSegment.test}},
+		"autoscaling.PodsMetricSource":     {whole: whole(inTarget(atLeastOne("averageValue")))},
+		"autoscaling.ObjectMetricSource":   {whole: whole(inTarget(atLeastOne("value averageValue")))},
+		"autoscaling.ExternalMetricSource": {whole: whole(inTarget(exactlyOne("value averageValue")))},
+		"autoscaling.MetricIdentifier":     {fields: fields{"name": pathSegment.test}},
 		"autoscaling.MetricTarget": {
-			required: "type",
-			fields:   fields{"type": oneOf("Utilization Value AverageValue"), "value": positiveQuantity, "averageValue": positiveQuantity, "averageUtilization": positive},
+			fields: fields{"type": oneOf("Utilization Value AverageValue"), "value": positiveQuantity, "averageValue": positiveQuantity, "averageUtilization": positive},
 		},
 		"autoscaling.HPAScalingRules": {fields: fields{"stabilizationWindowSeconds": between(0, 3600), "selectPolicy": oneOfExactly("Max Min Disabled")}},
 		"autoscaling.HPAScalingPolicy": {
-			required: "type value periodSeconds",
-			fields:   fields{"type": oneOf("Pods Percent"), "value": positive, "periodSeconds": between(1, 1800)},
+			fields: fields{"type": oneOf("Pods Percent"), "value": positive, "periodSeconds": between(1, 1800)},
 		},
 		"policy.PodDisruptionBudgetSpec": {
 			fields: fields{"minAvailable": countOrPercent(100), "maxUnavailable": countOrPercent(100)},

@@ -21,8 +21,6 @@ func storageRules() table {
 			whole:    whole(onePodIsAlone, asksForStorage("capacity"), localHasANode),
 		},
 		"core.TypedLocalObjectReference": typedName, "core.TypedObjectReference": typedName,
-		"core.CSIPersistentVolumeSource": {required: "driver volumeHandle"},
-		"core.LocalVolumeSource":         {required: "path"},
 	}
 }
 

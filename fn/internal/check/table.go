@@ -17,7 +17,7 @@ type table map[string]*rules
 
 // rules are what the server asks of one struct, beyond its types.
 type rules struct {
-	// required are the fields that must be set, parted by spaces.
+	// required are the fields that must be set, parted by spaces, beyond those that the type itself requires.
 	required string
 	fields   fields
 	// whole are the rules on several fields. They run if anything in the struct has changed.

@@ -11,26 +11,21 @@ func volumeRules() table {
 	hostPath := form{func(text string) bool { return !climbs(text) }, "a path with no .. in it"}
 	absolute := form{func(text string) bool { return strings.HasPrefix(text, "/") }, "an absolute path"}
 	return table{
-		"core.Volume":                            {required: "name", fields: fields{"name": dnsLabel.test}, whole: whole(oneSource)},
-		"core.EmptyDirVolumeSource":              {fields: fields{"sizeLimit": both(notNegativeQuantity, wholeBytes)}},
-		"core.HostPathVolumeSource":              {required: "path", fields: fields{"path": hostPath.test}},
-		"core.NFSVolumeSource":                   {required: "server path", fields: fields{"path": absolute.test}},
-		"core.CSIVolumeSource":                   {required: "driver"},
-		"core.PersistentVolumeClaimVolumeSource": {required: "claimName"},
-		"core.EphemeralVolumeSource":             {required: "volumeClaimTemplate"},
-		"core.PersistentVolumeClaimTemplate":     {required: "spec"},
-		"core.ConfigMapVolumeSource":             {required: "name", fields: fields{"defaultMode": fileMode}},
-		"core.SecretVolumeSource":                {required: "secretName", fields: fields{"defaultMode": fileMode}},
-		"core.DownwardAPIVolumeSource":           {fields: fields{"defaultMode": fileMode}},
-		"core.ProjectedVolumeSource":             {fields: fields{"defaultMode": fileMode}, whole: whole(projectedPathsDiffer)},
-		"core.VolumeProjection":                  {whole: whole(atMostOne("secret configMap downwardAPI serviceAccountToken clusterTrustBundle podCertificate"))},
-		"core.ConfigMapProjection":               {required: "name"},
-		"core.SecretProjection":                  {required: "name"},
-		"core.ServiceAccountTokenProjection":     {required: "path", fields: fields{"path": file.test, "expirationSeconds": between(600, 1<<32)}},
-		"core.KeyToPath":                         {required: "key path", fields: fields{"path": file.test, "mode": fileMode}},
+		"core.Volume":                        {fields: fields{"name": dnsLabel.test}, whole: whole(oneSource)},
+		"core.EmptyDirVolumeSource":          {fields: fields{"sizeLimit": both(notNegativeQuantity, wholeBytes)}},
+		"core.HostPathVolumeSource":          {fields: fields{"path": hostPath.test}},
+		"core.NFSVolumeSource":               {fields: fields{"path": absolute.test}},
+		"core.ConfigMapVolumeSource":         {required: "name", fields: fields{"defaultMode": fileMode}},
+		"core.SecretVolumeSource":            {required: "secretName", fields: fields{"defaultMode": fileMode}},
+		"core.DownwardAPIVolumeSource":       {fields: fields{"defaultMode": fileMode}},
+		"core.ProjectedVolumeSource":         {fields: fields{"defaultMode": fileMode}, whole: whole(projectedPathsDiffer)},
+		"core.VolumeProjection":              {whole: whole(atMostOne("secret configMap downwardAPI serviceAccountToken clusterTrustBundle podCertificate"))},
+		"core.ConfigMapProjection":           {required: "name"},
+		"core.SecretProjection":              {required: "name"},
+		"core.ServiceAccountTokenProjection": {fields: fields{"path": file.test, "expirationSeconds": between(600, 1<<32)}},
+		"core.KeyToPath":                     {fields: fields{"path": file.test, "mode": fileMode}},
 		"core.DownwardAPIVolumeFile": {
-			required: "path",
-			fields:   fields{"path": file.test, "mode": fileMode},
+			fields: fields{"path": file.test, "mode": fileMode},
 			whole: whole(exactlyOne("fieldRef resourceFieldRef"), func(n *node) {
 				if n.has("resourceFieldRef") && !n.has("resourceFieldRef", "containerName") {
 					n.get("resourceFieldRef").get("containerName").invalid("is needed in a volume")

@@ -42,21 +42,16 @@ func workloadRules() table {
 		"apps.StatefulSetOrdinals":                             {fields: fields{"start": notNegative}},
 		"apps.StatefulSetPersistentVolumeClaimRetentionPolicy": {fields: fields{"whenDeleted": retention, "whenScaled": retention}},
 
-		"batch.Job":             {required: "spec"},
-		"batch.JobTemplateSpec": {required: "spec"},
 		"batch.JobSpec": {
-			required: "template",
 			fields: fields{
 				"parallelism": notNegative, "completions": notNegative, "activeDeadlineSeconds": notNegative, "backoffLimit": notNegative,
 				"ttlSecondsAfterFinished": notNegative, "backoffLimitPerIndex": notNegative, "maxFailedIndexes": notNegative,
 			},
 			whole: whole(podsEnd, onlyWhen("backoffLimitPerIndex maxFailedIndexes successPolicy", "completionMode", "Indexed"), indexedJobIsCounted),
 		},
-		"batch.PodFailurePolicyRule":                   {required: "action", whole: whole(exactlyOne("onExitCodes onPodConditions"))},
-		"batch.PodFailurePolicyOnExitCodesRequirement": {required: "operator values"},
-		"batch.PodFailurePolicyOnPodConditionsPattern": {required: "type", fields: fields{"type": labelKey.test, "status": oneOf("True False Unknown")}},
+		"batch.PodFailurePolicyRule":                   {whole: whole(exactlyOne("onExitCodes onPodConditions"))},
+		"batch.PodFailurePolicyOnPodConditionsPattern": {fields: fields{"type": labelKey.test, "status": oneOf("True False Unknown")}},
 		"batch.CronJobSpec": {
-			required: "jobTemplate",
 			fields: fields{
 				"schedule": schedule, "timeZone": zone.strict,
 				"startingDeadlineSeconds": notNegative, "successfulJobsHistoryLimit": notNegative, "failedJobsHistoryLimit": notNegative,
