@@ -9,6 +9,7 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"k8s.io/apimachinery/pkg/util/validation"
 )
 
@@ -89,7 +90,7 @@ func formatLibrary() []cel.EnvOption {
 		"dns1123Label": validation.IsDNS1123Label, "dns1123LabelPrefix": prefix(validation.IsDNS1123Label),
 		"dns1123Subdomain": validation.IsDNS1123Subdomain, "dns1123SubdomainPrefix": prefix(validation.IsDNS1123Subdomain),
 		"dns1035Label": validation.IsDNS1035Label, "dns1035LabelPrefix": prefix(validation.IsDNS1035Label),
-		"qualifiedName": validation.IsQualifiedName, "labelValue": validation.IsValidLabelValue,
+		"qualifiedName": content.IsLabelKey, "labelValue": content.IsLabelValue,
 		"uri": ofSchema("uri"), "uuid": ofSchema("uuid"), "byte": ofSchema("byte"), "date": ofSchema("date"), "datetime": ofSchema("datetime"),
 	}
 	kind := cel.OpaqueType("kubernetes.NamedFormat")
