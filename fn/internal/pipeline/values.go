@@ -48,6 +48,9 @@ func (o Options) layers(defaults tree.Map, cluster krm.Cluster) (ls layers, resu
 	for _, file := range o.Values {
 		docs, err := manifest.Documents(file)
 		results = append(results, report.Of(err)...)
+		if strings.TrimSpace(file.Text) == "" {
+			results = append(results, report.Errorf("--values %s is empty, so the command that wrote it may have failed; for no values, put {} or a comment in it", file.Name)...)
+		}
 		for _, doc := range docs {
 			values := krm.At(doc)
 			switch {
