@@ -87,7 +87,7 @@ func (r *run) eachBatch(ctx context.Context, work func(n int)) {
 
 // gather puts the batches together in input order, and makes the checks that need every object.
 func (r *run) gather(result *Result) error {
-	var results report.Results
+	ofBatches := make([]report.Results, len(r.batches))
 	var unreadable *manifest.Error
 	objects := 0
 	for i := range r.batches {
@@ -95,9 +95,10 @@ func (r *run) gather(result *Result) error {
 		if unreadable == nil {
 			unreadable = b.unreadable
 		}
-		results, objects = append(results, b.results...), objects+b.objects
+		ofBatches[i], objects = b.results, objects+b.objects
 		result.append(b.gathered)
 	}
+	results := slices.Concat(ofBatches...) // in one allocation, since every object may have failed
 	candidates := sync.OnceValue(func() (all []mutation.Candidate) {
 		for i := range r.batches {
 			all = append(all, r.batches[i].candidates...)
