@@ -146,12 +146,23 @@ func skipBlank(text string, i int) int {
 		case isSpace(text[i]):
 			i++
 		case text[i] == '#':
-			i = lineEnd(text, i)
+			i = commentEnd(text, i)
 		default:
 			return i
 		}
 	}
 	return i
+}
+
+// commentEnd returns the offset past the line break, of any kind that YAML knows, that ends the comment at i.
+func commentEnd(text string, i int) int {
+	line := text[i:lineEnd(text, i)]
+	if !hasRareBreak(line) {
+		return i + len(line)
+	}
+	at := strings.IndexAny(line, "\r\u0085\u2028\u2029")
+	_, size := utf8.DecodeRuneInString(line[at:])
+	return i + at + size
 }
 
 func isBlank(text string) bool { return skipBlank(text, 0) == len(text) }
