@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"strings"
+	"unicode"
 )
 
 // span is a range of offsets in a text.
@@ -54,7 +55,13 @@ func isDirectives(text string) bool {
 	for ; i < len(text) && text[i] == '%'; found = true {
 		i = skipBlank(text, lineEnd(text, i))
 	}
-	return found && i == len(text) && badEncoding(text) == 0 // else it is an item, and that has the error
+	// Text that YAML cannot read becomes an item, and that has the error.
+	return found && i == len(text) && badEncoding(text) == 0 && !strings.ContainsFunc(text, isForbidden)
+}
+
+// isForbidden reports whether YAML allows a character nowhere, not even in a comment.
+func isForbidden(r rune) bool {
+	return unicode.IsControl(r) && !strings.ContainsRune("\t\n\r\u0085", r) || r == 0xFFFE || r == 0xFFFF
 }
 
 // layout says where the items of a list document are.
