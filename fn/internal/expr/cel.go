@@ -63,6 +63,16 @@ func environment(names []string) (*cel.Env, error) {
 	return get.(func() (*cel.Env, error))()
 }
 
+var checking sync.Mutex
+
+// CheckTypes is env.Check, one at a time. When cel-go meets an undeclared name, it
+// writes to the environment while other checks may read it.
+func CheckTypes(env *cel.Env, parsed *cel.Ast) (*cel.Ast, *cel.Issues) {
+	checking.Lock()
+	defer checking.Unlock()
+	return env.Check(parsed)
+}
+
 // Expression is a compiled CEL expression. It is safe for concurrent use.
 type Expression struct {
 	Reads Reads
@@ -95,7 +105,7 @@ func CompileCEL(source string, start manifest.Position, names []string) (*Expres
 		if e.others {
 			e.Reads = append(e.Reads, othersReads...)
 		}
-		parsed, issues = env.Check(parsed)
+		parsed, issues = CheckTypes(env, parsed)
 	}
 	if issues.Err() != nil {
 		return nil, e.compileFault(issues.Errors())

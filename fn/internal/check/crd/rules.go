@@ -7,6 +7,7 @@ import (
 	"cel.dev/cel-go/cel"
 	"cel.dev/cel-go/common/types"
 
+	"github.com/release-fn/release-fn/fn/internal/expr"
 	"github.com/release-fn/release-fn/fn/internal/report"
 	"github.com/release-fn/release-fn/fn/internal/tree"
 )
@@ -100,7 +101,11 @@ func compile(source string) *expression {
 	e := cached.(*expression)
 	e.once.Do(func() {
 		env := environment()
-		checked, issues := env.Compile(source)
+		parsed, issues := env.Parse(source)
+		if issues.Err() != nil {
+			return
+		}
+		checked, issues := expr.CheckTypes(env, parsed)
 		if issues.Err() != nil {
 			return
 		}
