@@ -77,7 +77,7 @@ type comparison struct {
 	Options
 	pairs []pair
 	added []object
-	// namesakes are those of OLD, by kindAndName.
+	// namesakes says, by kindAndName, how the objects of OLD that share a kind and a name differ.
 	namesakes map[report.Ref]namesakes
 }
 

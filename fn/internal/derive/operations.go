@@ -30,7 +30,11 @@ func operations(old, now object, force bool) []any {
 	if old.ref.Namespace != now.ref.Namespace && kube.IsClusterScoped(group, old.ref.Kind) {
 		force = false // without a was, setting a namespace passes over such a kind
 	}
-	for _, w := range []writer{{force, true, false}, {force, true, true}, {force, false, true}} {
+	for _, w := range []writer{
+		{force: force, leaves: true},
+		{force: force, leaves: true, reinserts: true},
+		{force: force, reinserts: true},
+	} {
 		ops := w.between(old.value, now.value, t)
 		if gives(ops, old.value, now.value, t) {
 			return ops

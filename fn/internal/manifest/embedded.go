@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -112,7 +111,7 @@ func Plain(v any) any {
 func Spells(written, v any) bool {
 	const exactDigits = 15
 	w, ok := written.(verbatim)
-	return ok && w.tag == "" && tree.Same(w.plain(), v) && (v == nil || len(w.text) <= exactDigits && json.Valid([]byte(w.text)))
+	return ok && w.tag == "" && tree.Same(w.plain(), v) && (v == nil || len(w.text) <= exactDigits && w.isJSON())
 }
 
 // Untag returns the text of a tagged string, such as !Sub "x", and a way to give other text its tag.
@@ -141,7 +140,7 @@ func (d *Document) Spelt(path tree.Path) any {
 func Respell(v, spelt any, onlyJSON bool) any {
 	switch spelt := spelt.(type) {
 	case verbatim:
-		if v != nil && tree.Same(v, spelt.plain()) && (!onlyJSON || spelt.tag == "" && json.Valid([]byte(spelt.text))) {
+		if v != nil && tree.Same(v, spelt.plain()) && (!onlyJSON || spelt.isJSON()) {
 			return spelt
 		}
 	case tree.Map:

@@ -41,7 +41,8 @@ func Patches(file File, marker string) ([]any, error) {
 	})
 	var values []any
 	for _, doc := range docs {
-		if fault := cmp.Or(cmp.Or(doc.Misread(nil)...), doc.MisreadNumber(nil, "")); fault != nil {
+		faults := append(doc.Misread(nil), doc.MisreadNumber(nil, ""))
+		if fault := cmp.Or(faults...); fault != nil { // the first of them
 			return nil, doc.refine(&Error{Position: doc.PositionOf(fault.Path), Object: RefOf(doc.Value), Fault: fault})
 		}
 		if doc.Value != (Blank{}) {

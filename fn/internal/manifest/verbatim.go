@@ -29,9 +29,12 @@ func (v verbatim) plain() any {
 	return value
 }
 
+// isJSON reports whether JSON has this spelling too, as it has 1.50 and not on or 010.
+func (v verbatim) isJSON() bool { return v.tag == "" && json.Valid([]byte(v.text)) }
+
 // MarshalJSON gives the text that selectors match and messages show.
 func (v verbatim) MarshalJSON() ([]byte, error) {
-	if v.tag == "" && json.Valid([]byte(v.text)) {
+	if v.isJSON() {
 		return []byte(v.text), nil
 	}
 	return json.Marshal(v.plain())

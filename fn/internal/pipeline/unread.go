@@ -70,12 +70,19 @@ func meantPath(given tree.Path, isSetting bool, reads expr.Reads) string {
 		path := strings.Join(read, ".")
 		switch {
 		case strings.HasPrefix(path+".", dotted+"."):
-			return strings.ReplaceAll(strings.TrimPrefix(dotted, valuesPrefix), ".", ": {") + ": …" + strings.Repeat("}", strings.Count(dotted, ".")-1)
+			return asNestedKeys(dotted)
 		case isSetting && read[0] == "values" && strings.HasSuffix(path, strings.TrimPrefix(dotted, "values")):
 			return path
 		}
 	}
 	return ""
+}
+
+// asNestedKeys writes values.a.b as a file of values would have it: a: {b: …}.
+func asNestedKeys(dotted string) string {
+	opening := strings.ReplaceAll(strings.TrimPrefix(dotted, valuesPrefix), ".", ": {")
+	closing := strings.Repeat("}", strings.Count(dotted, ".")-1)
+	return opening + ": …" + closing
 }
 
 // meantKey returns the key of --set that is read and that another looks meant for, or "".
